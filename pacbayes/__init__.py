@@ -1,0 +1,52 @@
+"""PAC-Bayes certificates that are never too optimistic.
+
+The names in ``__all__`` are the public interface; every module below is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pacbayes.maths.bernoulli import kl
+from pacbayes.maths.bounds import compare_bounds
+from pacbayes.maths.certificate import Certificate, certify, certify_summary
+from pacbayes.maths.ensemble import certify_ensemble
+from pacbayes.maths.holdout import holdout_bound
+from pacbayes.maths.inverse import kl_lower, kl_upper
+from pacbayes.maths.optimal import optimal_posterior
+from pacbayes.maths.samples import samples_needed
+from pacbayes.maths.vote import VoteCertificate, certify_vote
+
+if TYPE_CHECKING:
+    from pacbayes.models.experiment import Experiment
+    from pacbayes.views.explorer import Explorer
+
+__all__ = [
+    "Certificate",
+    "Experiment",
+    "Explorer",
+    "VoteCertificate",
+    "certify",
+    "certify_ensemble",
+    "certify_summary",
+    "certify_vote",
+    "compare_bounds",
+    "holdout_bound",
+    "kl",
+    "kl_lower",
+    "kl_upper",
+    "optimal_posterior",
+    "samples_needed",
+]
+
+# Param and Panel take a second to import, which a script that wants one number should not pay.
+_ON_FIRST_USE = {"Experiment": "pacbayes.models.experiment", "Explorer": "pacbayes.views.explorer"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module 'pacbayes' has no attribute {name!r}")
+    return getattr(import_module(_ON_FIRST_USE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

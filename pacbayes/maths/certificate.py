@@ -1,0 +1,142 @@
+"""The PAC-Bayes-kl certificate (Seeger 2002, with the constant 2√n of Maurer 2004)."""
+
+import math
+from dataclasses import dataclass, replace
+
+from numpy.typing import ArrayLike
+
+from pacbayes.maths import checks, printing, steps
+
+LABELS = {
+    "gibbs_loss": "Empirical Gibbs loss",
+    "kl_divergence": "Posterior prior KL",
+    "budget": "Bernoulli KL budget",
+    "upper_risk": "PAC Bayes upper risk",
+}
+THEOREM = (
+    "With probability at least 1 − δ over the sample, for every posterior Q at once, "
+    "kl(q̂‖p) ≤ (KL(Q‖P) + ln(2√n/δ))/n, where q̂ is the empirical and p the true risk of the "
+    "Gibbs classifier (Seeger 2002; Maurer 2004)."
+)
+ASSUMPTIONS = (
+    "The n examples are independent draws from the distribution that the classifier will meet.",
+    "The prior, and the classifiers that it is over, were chosen without those n examples.",
+    "The loss lies in [0, 1].",
+    "The risk is that of the Gibbs classifier, which draws a classifier from Q for each prediction.",
+)
+DRAWS_ASSUMPTION = (
+    "Each draw is an independent classifier from the final posterior, scored on all n examples."
+)
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """With probability `confidence`, the Gibbs classifier's true risk is at most `upper_risk`.
+
+    `upper_risk` is never below its exact value. With `draws`, `sampled_loss` is the Monte Carlo
+    estimate that was given and `gibbs_loss` the upper bound that takes its place.
+    """
+
+    gibbs_loss: float
+    kl_divergence: float
+    budget: float
+    upper_risk: float
+    n: int
+    delta: float
+    sampled_loss: float | None = None
+    draws: int | None = None
+    draws_delta: float | None = None
+
+    @property
+    def confidence(self) -> float:
+        """1 − δ, less `draws_delta` if there were draws; never 1."""
+        return min(1 - self.delta - (self.draws_delta or 0), math.nextafter(1, 0))
+
+    @property
+    def is_vacuous(self) -> bool:
+        """Whether the upper risk is 1, which guarantees nothing."""
+        return self.upper_risk == 1
+
+    def _repr_html_(self) -> str:
+        return printing.html_table([*rows(self), ("Sample size", str(self.n))], sentence(self))
+
+
+def certify(
+    posterior: ArrayLike, errors: ArrayLike, n: int, delta: float = 0.05, *, prior: ArrayLike | None = None
+) -> Certificate:
+    """Certify the Gibbs classifier that draws from `posterior`.
+
+    `errors` holds each classifier's mean loss on the same `n` examples. `prior` is uniform by default,
+    and must be chosen without those examples. Weights within 1e-5 of summing to 1 are divided by
+    their sum.
+
+    >>> round(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], n=100).upper_risk, 6)
+    0.150639
+    """
+    posterior = checks.weights("posterior", posterior)
+    errors = checks.vector("errors", errors)
+    checks.same_length("errors", errors.size, "posterior", posterior.size)
+    prior = checks.weights_or_uniform("prior", prior, "posterior", posterior.size)
+    n, delta = checks.count("n", n), checks.probability("delta", delta)
+
+    gibbs_loss = steps.gibbs_loss(posterior, errors)
+    kl_divergence = steps.kl_divergence(posterior, prior)
+    budget = steps.budget(kl_divergence, n, delta)
+    upper_risk = steps.upper_risk(gibbs_loss, budget)
+    return Certificate(gibbs_loss, kl_divergence, budget, upper_risk, n, delta)
+
+
+def certify_summary(
+    gibbs_loss: float,
+    kl_divergence: float,
+    n: int,
+    delta: float = 0.05,
+    *,
+    draws: int | None = None,
+    draws_delta: float = 0.01,
+) -> Certificate:
+    """Certify from the numbers that a paper reports: a Gibbs loss, a KL in nats, n and δ.
+
+    If the loss is a mean over `draws` classifiers sampled independently from the posterior, it is first
+    raised to kl_upper(loss, ln(2/draws_delta)/draws), which costs `draws_delta` of the confidence.
+
+    >>> certificate = certify_summary(0.03, 5000, 60_000, 0.025, draws=150_000)
+    >>> round(certificate.upper_risk, 6), round(certificate.confidence, 6)
+    (0.156587, 0.965)
+    """
+    gibbs_loss = checks.number("gibbs_loss", gibbs_loss, 1)
+    kl_divergence = checks.number("kl_divergence", kl_divergence)
+    n, delta = checks.count("n", n), checks.probability("delta", delta)
+    draws_delta = checks.probability("draws_delta", draws_delta)
+    if draws is None:
+        budget = steps.budget(kl_divergence, n, delta)
+        return Certificate(gibbs_loss, kl_divergence, budget, steps.upper_risk(gibbs_loss, budget), n, delta)
+
+    draws = checks.count("draws", draws)
+    if delta + draws_delta >= 1:
+        raise ValueError(f"delta + draws_delta is {delta + draws_delta:g}, which leaves no confidence")
+    corrected = steps.upper_risk(gibbs_loss, (math.log(2) - math.log(draws_delta)) / draws)
+    certificate = certify_summary(corrected, kl_divergence, n, delta)
+    return replace(certificate, sampled_loss=gibbs_loss, draws=draws, draws_delta=draws_delta)
+
+
+def assumptions(certificate: Certificate) -> tuple[str, ...]:
+    return (*ASSUMPTIONS, DRAWS_ASSUMPTION) if certificate.draws else ASSUMPTIONS
+
+
+def printed(certificate: Certificate) -> dict[str, str]:
+    """The four values as every page and report shows them."""
+    text = {name: printing.value(getattr(certificate, name)) for name in LABELS}
+    return text | {"upper_risk": printing.bound(certificate.upper_risk)}
+
+
+def rows(certificate: Certificate) -> list[tuple[str, str]]:
+    return [(LABELS[name], text) for name, text in printed(certificate).items()]
+
+
+def sentence(certificate: Certificate) -> str:
+    """What the certificate means."""
+    confidence = printing.confidence_percent(certificate.delta, certificate.draws_delta or 0)
+    risk = printing.risk_percent(certificate.upper_risk)
+    claim = f"With {confidence} confidence, the Gibbs classifier's true risk is at most {risk}."
+    return f"{claim} This guarantees nothing." if certificate.is_vacuous else claim

@@ -1,0 +1,41 @@
+"""The bound for one classifier that was fixed before the data (Clopper and Pearson 1934; Langford 2005)."""
+
+import math
+
+from scipy.special import betaincc
+
+from pacbayes.maths import checks, steps
+
+# SciPy states no error bound for the binomial tail, so the tail must clear δ by _TAIL_MARGIN, and the
+# answer then rises by _MARGIN. The tests hold the result against mpmath over the whole range below.
+_TAIL_MARGIN = 1e-11
+_MARGIN = 1e-12
+_EXACT_UP_TO_N = 10**12
+_EXACT_FROM_DELTA = 1e-200
+
+
+def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
+    """With probability 1 − δ, a fixed classifier with `mistakes` on `n` held-out examples risks at most this.
+
+    It is the 1 − δ quantile of Beta(mistakes + 1, n − mistakes), rounded up. To pick the best of m
+    classifiers on the same examples, pass δ/m. Past n = 1e12, or below δ = 1e-200, the answer is the
+    slightly looser kl_upper(mistakes/n, ln(1/δ)/n).
+
+    >>> round(holdout_bound(4, 100), 6)
+    0.089196
+    """
+    mistakes, n = checks.count("mistakes", mistakes, least=0), checks.count("n", n)
+    delta = checks.probability("delta", delta)
+    if mistakes > n:
+        raise ValueError(f"mistakes is {mistakes}, which is more than n = {n}")
+
+    low, high = 0.0, steps.upper_risk(mistakes / n, -math.log(delta) / n)  # Chernoff's bound on the tail
+    if mistakes == n or n > _EXACT_UP_TO_N or delta < _EXACT_FROM_DELTA:
+        return high
+    # Bisection keeps `high` on the safe side throughout, which `betainccinv` does not promise.
+    while low < (middle := (low + high) / 2) < high:
+        if betaincc(mistakes + 1, n - mistakes, middle) <= delta * (1 - _TAIL_MARGIN):
+            high = middle
+        else:
+            low = middle
+    return min(1.0, high * (1 + _MARGIN))

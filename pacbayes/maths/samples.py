@@ -1,0 +1,34 @@
+"""The certificate read backwards: how many examples a risk takes."""
+
+from pacbayes.maths import checks, steps
+
+
+def samples_needed(gibbs_loss: float, kl_divergence: float, target: float, delta: float = 0.05) -> int:
+    """The smallest n whose upper risk is at most `target`, if the loss and the KL stay as they are.
+
+    Raises ValueError if no n is enough.
+
+    >>> samples_needed(0.04, 0.45958, target=0.10)
+    275
+    """
+    gibbs_loss = checks.number("gibbs_loss", gibbs_loss, 1)
+    kl_divergence = checks.number("kl_divergence", kl_divergence)
+    target, delta = checks.number("target", target, 1), checks.probability("delta", delta)
+
+    def enough(n: int) -> bool:
+        return steps.upper_risk(gibbs_loss, steps.budget(kl_divergence, n, delta)) <= target
+
+    if not enough(checks.MAX_COUNT):
+        cause = (
+            f"the upper risk stays above the Gibbs loss, {gibbs_loss:.6g}"
+            if kl_divergence < checks.MAX_COUNT
+            else "kl_divergence is infinite"
+        )
+        raise ValueError(f"no n is enough for a target of {target:.6g}: {cause}")
+    too_few, plenty = 0, 1
+    while not enough(plenty):
+        too_few, plenty = plenty, min(2 * plenty, checks.MAX_COUNT)
+    while plenty - too_few > 1:  # the budget falls with n from n = 1 on, because ln 2 > ½
+        middle = (too_few + plenty) // 2
+        too_few, plenty = (too_few, middle) if enough(middle) else (middle, plenty)
+    return plenty

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from sklearn import datasets, ensemble
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from pacbayes import certify_ensemble
+
+MEMBERS = [
+    ("tree", DecisionTreeClassifier(random_state=0)),
+    ("bayes", GaussianNB()),
+    ("near", KNeighborsClassifier()),
+]
+
+
+@pytest.fixture(scope="module")
+def cancer():
+    X, y = datasets.load_breast_cancer(return_X_y=True, as_frame=True)
+    return train_test_split(X, y.map({0: "malignant", 1: "benign"}), test_size=0.5, random_state=0)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ensemble.RandomForestClassifier(11, random_state=0),
+        ensemble.ExtraTreesClassifier(11, random_state=0),
+        ensemble.BaggingClassifier(n_estimators=11, max_features=0.3, random_state=0),
+        ensemble.BaggingClassifier(n_estimators=11, bootstrap_features=True, random_state=0),
+    ],
+)
+def test_fully_grown_trees_give_the_models_own_error_and_probabilities(model, cancer):
+    X, held_X, y, held_y = cancer
+    vote = certify_ensemble(model.fit(X, y), held_X, held_y)
+    right = model.predict_proba(held_X)[np.arange(len(held_y)), model.classes_.searchsorted(held_y)]
+    assert vote.gibbs.gibbs_loss == pytest.approx(1 - right.mean())
+    assert vote.vote_error == pytest.approx(1 - model.score(held_X, held_y))
+    assert "never saw" in repr(vote)
+
+
+def test_a_voting_classifier_keeps_its_weights_without_dropped_members(cancer):
+    X, held_X, y, held_y = cancer
+    model = ensemble.VotingClassifier([("gone", "drop"), *MEMBERS], weights=[9, 1, 5, 1]).fit(X, y)
+    vote = certify_ensemble(model, held_X, held_y)
+    assert vote.posterior == pytest.approx([1 / 7, 5 / 7, 1 / 7])
+    assert vote.vote_error == pytest.approx(1 - model.score(held_X, held_y))
+
+
+def test_the_vote_counts_classes_where_predict_averages_probabilities():
+    X, y = datasets.load_digits(return_X_y=True)
+    y = 10 * y + 5  # labels that are not their own indices
+    model = ensemble.RandomForestClassifier(15, max_depth=2, random_state=0).fit(X[:900], y[:900])
+    tally = sum(np.eye(10)[tree.predict_proba(X[900:]).argmax(axis=1)] for tree in model.estimators_)
+    truth = model.classes_ == y[900:, None]
+    error = np.mean(tally[truth] <= np.where(truth, 0, tally).max(axis=1))
+    assert certify_ensemble(model, X[900:], y[900:]).vote_error == pytest.approx(error)
+    assert abs(error - (1 - model.score(X[900:], y[900:]))) > 0.01
+
+
+@pytest.mark.parametrize("load", [datasets.load_digits, datasets.load_breast_cancer])
+def test_certificates_hold_on_the_remaining_data(load):
+    X, y = load(return_X_y=True)
+    for seed in range(25):
+        train, held, rest = np.array_split(np.random.default_rng(seed).permutation(len(y)), 3)
+        model = ensemble.RandomForestClassifier(15, random_state=seed).fit(X[train], y[train])
+        vote = certify_ensemble(model, X[held], y[held])
+        gibbs_risk = np.mean([tree.predict(X[rest]) != y[rest] for tree in model.estimators_])
+        assert gibbs_risk <= vote.gibbs.upper_risk < 0.5
+        assert 1 - model.score(X[rest], y[rest]) <= min(vote.first_order, vote.tandem, vote.c_bound)
+
+
+def test_mistakes_in_the_call_are_named(cancer):
+    X, held_X, y, held_y = cancer
+    forest = ensemble.RandomForestClassifier(3).fit(X, y)
+    for arguments, message in [
+        ((GaussianNB().fit(X, y), held_X, held_y), "model must be a random forest"),
+        ((ensemble.RandomForestClassifier(), held_X, held_y), "model is not fitted"),
+        ((forest, held_X, held_y[1:]), "y has shape"),
+        ((forest, held_X, held_y == "benign"), "y holds none of the model's classes"),
+        ((forest, held_X, [None, *held_y[1:]]), "y has no label in row 0"),
+        ((forest, held_X[held_X.columns[::-1]], held_y), "feature names"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            certify_ensemble(*arguments)
