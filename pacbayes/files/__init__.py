@@ -1,0 +1,1 @@
+"""Presets, tours, tables and saved certificates, to checked values and back."""

@@ -1,0 +1,59 @@
+"""Numbers as people type them, in a file, a flag, a field or a link; and back, with every digit."""
+
+import re
+import reprlib
+from collections.abc import Iterable
+from decimal import Decimal
+
+from pacbayes.maths import checks
+
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,\s]\d{3})+")
+
+
+def parse_number(name: str, text: str) -> float:
+    """Reads 0.25, 0,25, 2.5e-1, 1/4 and 25%."""
+    text = text.strip().replace("−", "-").replace("∞", "inf")
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise ValueError(f"{name} is {text}, which is ambiguous: write {whole} or {decimal}")
+    plain = text.replace(",", ".")
+    try:
+        if plain.endswith("%"):
+            return float(Decimal(plain[:-1]) / 100)  # in floats, 0.07% is not 0.0007
+        numerator, slash, denominator = plain.partition("/")
+        return float(numerator) / float(denominator) if slash else float(plain)
+    except (ValueError, ArithmeticError):
+        raise ValueError(
+            f"{name} must be a number such as 0.25, 1/4 or 25%, not {reprlib.repr(text)}"
+        ) from None
+
+
+def parse_count(name: str, text: str) -> int:
+    """Reads 10000, 10,000 and 1e4."""
+    text = text.strip()
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+        raise ValueError(f"{name} is {text}, which is ambiguous: write a whole number without a point")
+    try:
+        number = Decimal(re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else text)
+        whole = number >= 1 and number.is_finite() and number == number.to_integral_value()
+    except ArithmeticError:
+        whole = False
+    if not whole:
+        raise ValueError(f"{name} must be a whole number from 1 up, not {reprlib.repr(text)}")
+    return checks.count(name, int(min(number, Decimal(2 * checks.MAX_COUNT))))
+
+
+def parse_probability(name: str, text: str) -> float:
+    return checks.probability(name, parse_number(name, text))
+
+
+def parse_vector(name: str, text: str) -> tuple[float, ...]:
+    """Reads numbers with commas between them."""
+    return tuple(parse_number(name, part) for part in text.strip().strip("[]").split(","))
+
+
+def as_text(value: float | Iterable[float]) -> str:
+    """The shortest text that reads back as exactly this number, or these numbers."""
+    if isinstance(value, Iterable):
+        return ",".join(map(as_text, value))
+    return str(value) if isinstance(value, int) else repr(float(value)).removesuffix(".0")

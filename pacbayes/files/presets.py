@@ -1,0 +1,101 @@
+"""The presets file: the choices that the page offers."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pacbayes.files import document, numbers
+from pacbayes.maths import checks
+from pacbayes.maths.checks import Floats
+
+Vector = tuple[float, ...]
+
+CONTROLS = ("posterior", "errors", "n", "delta")
+MAX_CHOICES = 100
+
+
+@dataclass(frozen=True)
+class Presets:
+    prior: Vector
+    posterior: Mapping[str, Vector]
+    errors: Mapping[str, Vector]
+    n: tuple[int, ...]
+    delta: tuple[float, ...]
+    start: Mapping[str, Any]
+
+    def named(self, field: str) -> Mapping[str, Vector]:
+        """The vectors that a field can name. A prior can be any of the posteriors."""
+        return self.errors if field == "errors" else self.posterior
+
+
+def find_name(names: Iterable[str], text: str) -> str | None:
+    """The name that `text` spells, in any letter case and however its accents are encoded."""
+    wanted = _folded(text)
+    return next((name for name in names if _folded(name) == wanted), None)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip()).lower()
+
+
+def load_presets(path: str | os.PathLike[str] | None = None) -> Presets:
+    """The presets in a file, or the shipped ones. A mistake raises a ValueError that names its key."""
+    return document.load(Path(path) if path else document.shipped("presets.yaml"), _presets)
+
+
+def _presets(tree: Any) -> Presets:
+    top = document.mapping("the file", tree, required=("prior", *CONTROLS, "start"))
+    prior = _vector("prior", top["prior"], checks.weights)
+    choices: dict[str, Any] = {
+        "posterior": _named("posterior", top["posterior"], checks.weights, len(prior)),
+        "errors": _named("errors", top["errors"], checks.vector, len(prior)),
+        "n": _listed("n", top["n"], numbers.parse_count),
+        "delta": _listed("delta", top["delta"], numbers.parse_probability),
+    }
+    start = document.mapping("start", top["start"], required=CONTROLS)
+    return Presets(prior, **choices, start={key: _start(key, start[key], choices[key]) for key in CONTROLS})
+
+
+def _vector(key: str, node: Any, check: Callable[[str, Any], Floats]) -> Vector:
+    return tuple(
+        check(key, [numbers.parse_number(key, text) for text in document.scalars(key, node)]).tolist()
+    )
+
+
+def _named(key: str, node: Any, check: Callable[[str, Any], Floats], size: int) -> dict[str, Vector]:
+    vectors: dict[str, Vector] = {}
+    _check_choices(key, len(document.mapping(key, node)))
+    for name, child in node.items():
+        if twin := find_name(vectors, name):
+            raise ValueError(f"{key} has both {twin!r} and {name!r}, which a link cannot tell apart")
+        vectors[document.scalar(f"each name in {key}", name)] = vector = _vector(
+            f"{key}.{name}", child, check
+        )
+        checks.same_length(f"{key}.{name}", len(vector), "prior", size)
+    return vectors
+
+
+def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[Any, ...]:
+    values = [parse(key, text) for text in document.scalars(key, node)]
+    _check_choices(key, len(values))
+    for value in values:
+        if values.count(value) > 1:
+            raise ValueError(f"{key} lists {value} twice")
+    return tuple(values)
+
+
+def _check_choices(key: str, count: int) -> None:
+    if count > MAX_CHOICES:
+        raise ValueError(f"{key} has {count:,} choices, but the limit is {MAX_CHOICES}")
+
+
+def _start(key: str, node: Any, choices: Any) -> Any:
+    text = document.scalar(f"start.{key}", node)
+    parse = numbers.parse_count if key == "n" else numbers.parse_number
+    value = find_name(choices, text) if isinstance(choices, dict) else parse(f"start.{key}", text)
+    if value not in choices:
+        raise ValueError(f"start.{key} is {text!r}, which is not one of {', '.join(map(str, choices))}")
+    return value

@@ -1,0 +1,102 @@
+"""A certificate as JSON, format 1. It is always computed from its `inputs`, so `verify` is the same path."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pacbayes.maths import checks
+from pacbayes.maths.certificate import THEOREM, Certificate, assumptions, certify, certify_summary
+from pacbayes.maths.vote import VOTE_BOUNDS, VoteCertificate, bound_vote
+
+FORMAT = 1
+MAX_BYTES = 2**26
+TOLERANCE = 1e-9
+_PROSE = ("inputs", "theorem", "assumptions")  # wording may change between releases; values may not
+
+
+@dataclass(frozen=True)
+class Record:
+    inputs: Mapping[str, Any]
+    certificate: Certificate
+    vote: VoteCertificate | None = None
+
+    def fields(self) -> dict[str, Any]:
+        c, vote = self.certificate, self.vote
+        fields = {"format": FORMAT, "inputs": self.inputs, **asdict(c)}
+        fields |= {"confidence": c.confidence, "is_vacuous": c.is_vacuous}
+        if "sha256" in self.inputs:
+            fields["vote"] = vote and {
+                "posterior": vote.posterior.tolist(),
+                **{key: getattr(vote, key) for key in ("vote_error", *VOTE_BOUNDS)},
+            }
+        return fields | {"theorem": THEOREM, "assumptions": [*assumptions(c), *(vote.notes if vote else ())]}
+
+    def to_json(self) -> str:
+        def strict(fields: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: "inf" if value == math.inf else value for key, value in fields.items()}
+
+        return json.dumps(strict(self.fields()) | {"inputs": strict(self.inputs)}, indent=2, allow_nan=False)
+
+
+def record(inputs: Mapping[str, Any]) -> Record:
+    """Certify the arguments of `certify`, those of `certify_summary`, or the statistics of a table."""
+    n, delta = inputs["n"], inputs["delta"]
+    if "gibbs_loss" in inputs:
+        divergence = math.inf if inputs["kl_divergence"] == "inf" else inputs["kl_divergence"]
+        draws = {key: inputs[key] for key in ("draws", "draws_delta") if inputs.get(key) is not None}
+        return Record(inputs, certify_summary(inputs["gibbs_loss"], divergence, n, delta, **draws))
+
+    gibbs = certify(inputs["posterior"], inputs["errors"], n, delta, prior=inputs.get("prior"))
+    if inputs.get("tandem_loss") is None:
+        return Record(inputs, gibbs)
+    tandem_loss = checks.number("tandem_loss", inputs["tandem_loss"], 1)
+    disagreement = checks.number("disagreement", inputs["disagreement"], 0.5 + TOLERANCE)
+    # E[W²] + E[W(1 − W)] = E[W], so one of the two cannot be edited on its own.
+    if not math.isclose(tandem_loss + disagreement / 2, gibbs.gibbs_loss, rel_tol=TOLERANCE, abs_tol=1e-300):
+        raise Inconsistent(
+            "inputs: tandem_loss + disagreement/2 is not the gibbs_loss of posterior and errors"
+        )
+    mistakes = inputs.get("vote_mistakes")
+    error = None if mistakes is None else checks.count("vote_mistakes", mistakes, least=0) / gibbs.n
+    posterior = checks.weights("posterior", inputs["posterior"])
+    return Record(inputs, gibbs, bound_vote(gibbs, posterior, tandem_loss, min(disagreement, 0.5), error))
+
+
+class Inconsistent(ValueError):
+    """The inputs are each valid, but no table has them all."""
+
+
+def verify(text: str) -> list[str]:
+    """Each saved value that is not what the saved inputs give. ValueError if the text is no certificate."""
+    try:
+        saved = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the file is not JSON: {error}") from None
+    if not isinstance(saved, dict) or "format" not in saved or not isinstance(saved.get("inputs"), dict):
+        raise ValueError('the file is no saved certificate: it needs a "format" and "inputs"')
+    if saved["format"] != FORMAT:
+        raise ValueError(f"format is {saved['format']!r}, but this version of pacbayes reads format {FORMAT}")
+    try:
+        fresh = record(saved["inputs"]).fields()
+    except KeyError as error:
+        raise ValueError(f"inputs lacks {error}") from None
+    except Inconsistent as error:
+        return [str(error)]
+    fresh.setdefault("vote", None)  # so that a vote which nothing supports does not pass
+    return [d for key in fresh if key not in _PROSE for d in _differences(key, saved.get(key), fresh[key])]
+
+
+def _differences(name: str, saved: Any, fresh: Any) -> list[str]:
+    if isinstance(fresh, dict) and isinstance(saved, dict):
+        return [d for key in fresh for d in _differences(f"{name}.{key}", saved.get(key), fresh[key])]
+    if isinstance(fresh, list) and isinstance(saved, list) and len(saved) == len(fresh):
+        return [d for i, value in enumerate(fresh) for d in _differences(f"{name}[{i}]", saved[i], value)]
+    if isinstance(fresh, float) and type(saved) in (int, float) and abs(saved) < 1e308:
+        same = math.isclose(saved, fresh, rel_tol=TOLERANCE)
+    else:
+        same = saved == ("inf" if fresh == math.inf else fresh)
+    return (
+        [] if same else [f"{name} is {json.dumps(saved)[:60]}, but the inputs give {json.dumps(fresh)[:60]}"]
+    )

@@ -1,0 +1,30 @@
+"""Bytes from a file, as text."""
+
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A file's content, refused unread if it is larger than `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            size = path.stat().st_size  # 0 for a pipe, which is measured by reading it
+            data = b"" if size > limit else file.read((size or limit) + 1)
+    except OSError as error:
+        raise ValueError(f"the file cannot be read: {error.strerror}") from None
+    check_size(max(size, len(data)), limit)
+    return data
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ValueError(f"the file is larger than the limit of {limit // 2**20:,} MB")
+
+
+def decode(data: bytes) -> str:
+    """Text in the encoding that a byte-order mark names; without one, UTF-8 or Windows-1252."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise ValueError("the file is not plain text: save it as text, in UTF-8")
+    return text
