@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -55,8 +55,10 @@ def _presets(tree: Any) -> Presets:
         "n": _listed("n", top["n"], numbers.parse_count),
         "delta": _listed("delta", top["delta"], numbers.parse_probability),
     }
-    start = document.mapping("start", top["start"], required=CONTROLS)
-    return Presets(prior, **choices, start={key: _start(key, start[key], choices[key]) for key in CONTROLS})
+    presets, start = Presets(prior, **choices, start={}), {}
+    for field, node in document.mapping("start", top["start"], required=CONTROLS).items():
+        start[field] = parse_choice(presets, field, f"start.{field}", document.scalar(f"start.{field}", node))
+    return replace(presets, start=start)
 
 
 def _vector(key: str, node: Any, check: Callable[[str, Any], Floats]) -> Vector:
@@ -92,10 +94,13 @@ def _check_choices(key: str, count: int) -> None:
         raise ValueError(f"{key} has {count:,} choices, but the limit is {MAX_CHOICES}")
 
 
-def _start(key: str, node: Any, choices: Any) -> Any:
-    text = document.scalar(f"start.{key}", node)
-    parse = numbers.parse_count if key == "n" else numbers.parse_number
-    value = find_name(choices, text) if isinstance(choices, dict) else parse(f"start.{key}", text)
+def parse_choice(presets: Presets, field: str, key: str, text: str) -> Any:
+    """The choice for `field` that `text` spells. An error calls it `key`."""
+    choices = getattr(presets, field)
+    parse = numbers.parse_count if field == "n" else numbers.parse_number
+    value = find_name(choices, text) if isinstance(choices, dict) else parse(key, text)
     if value not in choices:
-        raise ValueError(f"start.{key} is {text!r}, which is not one of {', '.join(map(str, choices))}")
+        raise ValueError(
+            f"{key} is {text!r}, which is not one of the presets: {', '.join(map(str, choices))}"
+        )
     return value

@@ -1,5 +1,6 @@
 """A table, certified: what the command prints and the page shows."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -40,9 +41,9 @@ def report(table: "Table", delta: float, optimise: bool) -> Report:
     records = {name: record(_inputs(table, errors, weights, delta)) for name, weights in posteriors.items()}
 
     best = None
-    if table.losses.dtype == bool:
+    share = math.nextafter(delta / m, 0)  # the winner is picked on these rows, so all m share δ
+    if table.losses.dtype == bool and share:
         winner = int(errors.argmin())
-        share = delta / m * (1 - 2.0**-52)  # the winner is picked on these rows, so all m share δ
         best = table.classifiers[winner], errors[winner], holdout_bound(round(errors[winner] * n), n, share)
     return Report(_what_was_read(table), records, best)
 

@@ -13,6 +13,7 @@ import math
 from typing import TypeVar
 
 import numpy as np
+from scipy.special import rel_entr
 
 from pacbayes.maths.bernoulli import divergence_term
 from pacbayes.maths.checks import Floats
@@ -51,6 +52,14 @@ def budget(kl_divergence: Number, n: int, delta: float) -> Number:
 def upper_risk(gibbs_loss: float, budget: float) -> float:
     """The largest p with kl(q̂‖p) ≤ c."""
     return kl_upper(capped(gibbs_loss), rounded_up(budget))
+
+
+def upper_risks(posteriors: Floats, errors: Floats, prior: Floats, n: int, delta: float) -> Floats:
+    """The four steps for a posterior in each row, to draw a picture: without the allowance for rounding."""
+    losses = (posteriors * errors).sum(axis=-1).clip(max=1)
+    divergences = rel_entr(posteriors, prior).sum(axis=-1).clip(min=0)
+    risks: Floats = kl_upper(losses, budget(divergences, n, delta))
+    return risks
 
 
 def rounded_up(value: float) -> float:

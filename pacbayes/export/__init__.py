@@ -1,0 +1,1 @@
+"""The offline page, from the same figures as the live one."""

@@ -1,0 +1,134 @@
+"""kl(q̂‖p) against p, with the budget as a level line and the upper risk where they cross."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from bokeh.models import HoverTool, Range1d
+
+from pacbayes.figures import ranges
+from pacbayes.figures.canvas import COLOUR, Marks, blank, font, source
+from pacbayes.figures.ranges import Range
+from pacbayes.maths.bernoulli import kl
+from pacbayes.maths.bounds import BOUNDS
+from pacbayes.maths.certificate import Certificate, printed
+from pacbayes.maths.inverse import kl_lower
+
+_HIGHEST = 1e6  # no finite kl between floats comes near; it stands for ∞ at p = 0 and p = 1
+_LABEL = ("x", "y", "text", "anchor", "dx", "dy")
+
+
+def kl_figure() -> Any:
+    plot = blank(x_axis_label="true risk p", y_axis_label="kl(q̂‖p)")
+    plot.extra_y_ranges = {"frame": Range1d(0, 1)}
+    plot.vstrip(
+        x0="low",
+        x1="high",
+        source=source("band", "low", "high"),
+        color=COLOUR["risk"],
+        fill_alpha=0.1,
+        line_alpha=0,
+    )
+    for prefix, alpha in ("ghost:", 0.2), ("", 1):  # the browser moves a source's old data into its ghost
+        line = {"line_width": 2, "line_alpha": alpha}
+        curve = plot.line("p", "kl", source=source(prefix + "curve", "p", "kl"), color=COLOUR["ink"], **line)
+        plot.hspan(y="y", source=source(prefix + "level", "y"), line_color=COLOUR["budget"], **line)
+        crossing = source(prefix + "crossing", "x", "y", "floor")
+        plot.segment("x", "y", "x", "floor", source=crossing, color=COLOUR["risk"], line_dash=[5, 4], **line)
+        plot.scatter("x", "y", source=crossing, size=11, color=COLOUR["risk"], alpha=alpha)
+    plot.scatter("x", 0, source=source("loss", "x"), marker="diamond", size=15, color=COLOUR["loss"])
+    plot.line(
+        "p", "y", source=source("parabola", "p", "y"), color=COLOUR["kl"], line_width=2, line_dash=[2, 4]
+    )
+    plot.scatter("x", "y", source=source("pinsker", "x", "y"), marker="square", size=9, color=COLOUR["kl"])
+
+    text = {"text": "text", "anchor": {"field": "anchor"}, "x_offset": "dx", "y_offset": "dy", "padding": 2}
+    backed = {"background_fill_color": COLOUR["paper"], "background_fill_alpha": 0.85, "border_radius": 3}
+    for role in "loss", "budget", "risk":
+        plot.text("x", "y", source=source(f"{role}_label", *_LABEL), **text, **backed, **font("", role, 13))
+    plot.text(
+        "x", "y", source=source("band_label", *_LABEL), y_range_name="frame", **text, **font("", "risk", 12)
+    )
+    plot.add_tools(
+        HoverTool(
+            renderers=[curve],
+            mode="vline",
+            tooltips=[("p", "@p{%.6g}"), ("kl", "@kl{%.4g}")],
+            formatters={"@p": "printf", "@kl": "printf"},
+        )
+    )
+    return plot
+
+
+def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
+    drawn = c.budget < _HIGHEST / 10
+    level = c.budget if drawn else 1.0  # where the labels go if the line is out of sight
+    crosses = drawn and c.gibbs_loss < 1
+    low = kl_lower(c.gibbs_loss, c.budget)
+    relaxed = BOUNDS["pinsker"].risk(c, 1)
+    x_ranges = ranges.risk_ranges(low, min(1, relaxed) if pinsker else c.upper_risk)
+    by_width = sorted(x_ranges, key=lambda r: r[1] - r[0])
+    curve = _curve(c.gibbs_loss, by_width[0], (min(x_ranges)[0], max(end for _, end in x_ranges)))
+    parabola = curve["p"] * pinsker
+    values = printed(c)
+    return {
+        "figure": "kl",
+        "data": {
+            "curve": curve,
+            "band": {"low": [low], "high": [c.upper_risk]},
+            "level": {"y": [c.budget] * drawn},
+            "crossing": {"x": [c.upper_risk] * crosses, "y": [level] * crosses, "floor": [-level] * crosses},
+            "loss": {"x": [c.gibbs_loss]},
+            "parabola": {"p": parabola, "y": [2 * (p - c.gibbs_loss) ** 2 for p in parabola]},
+            "pinsker": {"x": [relaxed], "y": [level]} if pinsker and relaxed <= 1 else {"x": [], "y": []},
+        },
+        "x": [{"range": _padded(r), "data": _labels(c, values, level, low, r)} for r in x_ranges],
+        "y": [{"range": [-0.17 * top, top]} for top in ranges.budget_tops(level)],  # q̂'s label goes below 0
+        "description": (
+            f"The curve kl(q̂‖p) is zero at q̂ = {values['gibbs_loss']}, and stays within the budget of "
+            f"{values['budget']} up to p = {values['upper_risk']}."
+        ),
+    }
+
+
+def _padded(limits: Range) -> list[float]:
+    start, end = limits
+    return [start - 0.02 * (end - start), end + 0.02 * (end - start)]
+
+
+@lru_cache(maxsize=256)
+def _curve(q: float, narrow: Range, wide: Range) -> dict[str, list[float]]:
+    """Points dense enough for every range on offer, and denser toward 0 and 1, where kl turns upward."""
+    width = narrow[1] - narrow[0]
+    near = width * np.array([1e-9, 1e-6, 1e-4, 1e-3, 3e-3, 6e-3])
+    p = np.concatenate([np.linspace(*narrow, 81), np.linspace(*wide, 61), near, 1 - near])
+    p = np.unique([q, *(float(f"{x:.14g}") for x in p if wide[0] <= x <= wide[1])]).clip(0, 1)
+    return {"p": p.tolist(), "kl": [float(f"{y:.4g}") for y in np.minimum(kl(q, p), _HIGHEST)]}
+
+
+def _labels(c: Certificate, values: dict[str, str], level: float, low: float, limits: Range) -> Marks:
+    """Each label has a row of its own: the top, above the level line, below it, and below zero."""
+    start, end = limits
+
+    def has_room(x: float) -> bool:
+        return x - start <= 0.55 * (end - start)
+
+    def label(x: float, y: float, text: str, above: bool, rightward: bool, dx: int = 0, dy: int = 4) -> Marks:
+        anchor = ("bottom" if above else "top") + ("_left" if rightward else "_right")
+        row = x, y, text, anchor, dx if rightward else -dx, -dy if above else dy
+        return {column: [value] for column, value in zip(_LABEL, row, strict=True)}
+
+    room = has_room(c.upper_risk)
+    crosses = c.gibbs_loss < 1 and math.isfinite(c.budget)
+    risk = f"upper risk {values['upper_risk']}" if crosses else "no crossing: upper risk 1"
+    # q̂'s label runs away from the drop line if it can.
+    loss_rightward = c.gibbs_loss - start < 0.35 * (end - start)
+    return {
+        "risk_label": label(c.upper_risk, level, risk, above=not room, rightward=room, dx=8),
+        "budget_label": label(end if room else start, level, f"budget {values['budget']}", room, not room),
+        "loss_label": label(c.gibbs_loss, 0, f"q̂ {values['gibbs_loss']}", False, loss_rightward, dx=5, dy=2),
+        "band_label": label(
+            low if has_room(low) else c.upper_risk, 1, "risks still possible", False, has_room(low), 3
+        ),
+    }

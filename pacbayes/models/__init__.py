@@ -1,0 +1,1 @@
+"""All state, and its form as a link."""

@@ -1,0 +1,29 @@
+"""What "95%" means: the certificate is random, and fails for at most δ of all training sets."""
+
+import numpy as np
+from scipy.special import softmax
+
+from pacbayes.maths import steps
+from pacbayes.models.chart import Axis, Series
+from pacbayes.models.lessons.lesson import TRIALS, Control, Lesson, Outcome, trials
+
+RISKS = np.array([0.2, 0.25, 0.3, 0.35, 0.4])
+
+
+def run(rng: np.random.Generator, n: int, delta: float) -> Outcome:
+    errors = rng.binomial(n, RISKS, (TRIALS, RISKS.size)) / n
+    posteriors = softmax(-2 * np.sqrt(n) * errors, axis=1)  # chosen after seeing each sample
+    certificates = steps.upper_risks(posteriors, errors, np.full(RISKS.size, 1 / RISKS.size), n, delta)
+    risks = posteriors @ RISKS
+    axis, truth = Axis("true risk of the chosen Q", 0.19, 0.37), Series("true risk", [0, 1], [0, 1])
+    return trials(certificates, risks, risks, axis, truth, n=n, delta=delta, risks=RISKS)
+
+
+LESSON = Lesson(
+    "What “95%” means",
+    {
+        "n": Control("Sample size", (20, 100, 1000), 100),
+        "delta": Control("Failure probability δ", (0.05, 0.5, 0.9), 0.05),
+    },
+    run,
+)

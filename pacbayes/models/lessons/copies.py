@@ -1,0 +1,30 @@
+"""The data must be i.i.d.: n rows that are copies of n/k examples."""
+
+import numpy as np
+
+from pacbayes.maths import steps
+from pacbayes.maths.inverse import kl_upper
+from pacbayes.models.lessons.lesson import (
+    DELTA,
+    TRIALS,
+    Control,
+    Lesson,
+    N,
+    Outcome,
+    binomial_pmf,
+    trials_in_a_row,
+)
+
+RISK = 0.3
+
+
+def run(rng: np.random.Generator, k: int) -> Outcome:
+    distinct = N // k
+    by_mistakes = kl_upper(np.arange(distinct + 1) / distinct, steps.budget(0.0, N, DELTA))
+    exact = binomial_pmf(distinct, RISK)[by_mistakes < RISK].sum()
+    return trials_in_a_row(by_mistakes[rng.binomial(distinct, RISK, TRIALS)], RISK, exact)
+
+
+LESSON = Lesson(
+    "The data must be i.i.d.", {"k": Control("Copies of each example", (1, 2, 5, 10, 20), 1)}, run
+)

@@ -1,0 +1,1 @@
+"""`pacbayes serve`: the page, on a port."""
