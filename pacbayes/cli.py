@@ -3,9 +3,10 @@
 import io
 import sys
 import textwrap
-import time
+
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import click
@@ -175,11 +176,11 @@ class _Progress:
     """A percentage on standard error, once a second, so that a short run shows none."""
 
     def __init__(self) -> None:
-        self.started = self.shown = time.monotonic()
+        self.started = self.shown = monotonic()
 
     def __call__(self, share: float) -> None:
-        if time.monotonic() - self.shown > 1:
-            self.shown = time.monotonic()
+        if monotonic() - self.shown > 1:
+            self.shown = monotonic()
             click.echo(f"\rReading: {share:.0%}", err=True, nl=False)
 
     def end(self) -> None:

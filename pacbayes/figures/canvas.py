@@ -48,15 +48,17 @@ def blank(**settings: Any) -> Any:
             major_tick_line_color=COLOUR["muted"],
             major_tick_in=0,
             minor_tick_line_color=None,
+            axis_label_text_font=FONT,
+            major_label_text_font=FONT,
             axis_label_text_font_style="normal",
-            **font("axis_label_", "muted", 13),
+            **font("axis_label_", "muted", 14),
             **font("major_label_", "muted", 12),
         )
     return plot
 
 
 def font(prefix: str, role: str, size: int) -> dict[str, str]:
-    settings = {"text_font": FONT, "text_color": COLOUR[role], "text_font_size": f"{size}px"}
+    settings = {"text_color": COLOUR[role], "text_font_size": f"{size}px"}
     return {prefix + name: value for name, value in settings.items()}
 
 

@@ -21,6 +21,7 @@ TEMPLATES = jinja2.Environment(
 TEMPLATES.filters.update(
     exact=lambda value: value if isinstance(value, str) else as_text(value),
     short=lambda value, digits=3: f"{value:.{digits}g}".replace("inf", "∞"),
+    entry=lambda value: f"{value:.{3 if value >= 1e-3 else 1}g}",  # of a vector, where room is short
     percent=lambda share, digits=3: f"{100 * share:.{digits}g}%",
     grouped="{:,}".format,
     value=printing.value,

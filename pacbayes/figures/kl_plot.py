@@ -8,12 +8,13 @@ import numpy as np
 from bokeh.models import HoverTool, Range1d
 
 from pacbayes.figures import ranges
-from pacbayes.figures.canvas import COLOUR, Marks, blank, font, source
+from pacbayes.figures.canvas import COLOUR, FONT, Marks, blank, font, source
 from pacbayes.figures.ranges import Range
 from pacbayes.maths.bernoulli import kl
 from pacbayes.maths.bounds import BOUNDS
 from pacbayes.maths.certificate import Certificate, printed
 from pacbayes.maths.inverse import kl_lower
+from pacbayes.maths.printing import risk_percent
 
 _HIGHEST = 1e6  # no finite kl between floats comes near; it stands for ∞ at p = 0 and p = 1
 _LABEL = ("x", "y", "text", "anchor", "dx", "dy")
@@ -43,7 +44,14 @@ def kl_figure() -> Any:
     )
     plot.scatter("x", "y", source=source("pinsker", "x", "y"), marker="square", size=9, color=COLOUR["kl"])
 
-    text = {"text": "text", "anchor": {"field": "anchor"}, "x_offset": "dx", "y_offset": "dy", "padding": 2}
+    text: Marks = {
+        "text": "text",
+        "anchor": {"field": "anchor"},
+        "x_offset": "dx",
+        "y_offset": "dy",
+        "padding": 2,
+    }
+    text["text_font"] = {"value": FONT}
     backed = {"background_fill_color": COLOUR["paper"], "background_fill_alpha": 0.85, "border_radius": 3}
     for role in "loss", "budget", "risk":
         plot.text("x", "y", source=source(f"{role}_label", *_LABEL), **text, **backed, **font("", role, 13))
@@ -101,7 +109,7 @@ def _padded(limits: Range) -> list[float]:
 def _curve(q: float, narrow: Range, wide: Range) -> dict[str, list[float]]:
     """Points dense enough for every range on offer, and denser toward 0 and 1, where kl turns upward."""
     width = narrow[1] - narrow[0]
-    near = width * np.array([1e-9, 1e-6, 1e-4, 1e-3, 3e-3, 6e-3])
+    near = width * np.array([1e-9, 1e-6, 1e-4, 1e-3, 3e-3, 6e-3, 9e-3, 0.018, 0.031])
     p = np.concatenate([np.linspace(*narrow, 81), np.linspace(*wide, 61), near, 1 - near])
     p = np.unique([q, *(float(f"{x:.14g}") for x in p if wide[0] <= x <= wide[1])]).clip(0, 1)
     return {"p": p.tolist(), "kl": [float(f"{y:.4g}") for y in np.minimum(kl(q, p), _HIGHEST)]}
@@ -112,7 +120,7 @@ def _labels(c: Certificate, values: dict[str, str], level: float, low: float, li
     start, end = limits
 
     def has_room(x: float) -> bool:
-        return x - start <= 0.55 * (end - start)
+        return x - start <= 0.52 * (end - start)
 
     def label(x: float, y: float, text: str, above: bool, rightward: bool, dx: int = 0, dy: int = 4) -> Marks:
         anchor = ("bottom" if above else "top") + ("_left" if rightward else "_right")
@@ -121,7 +129,7 @@ def _labels(c: Certificate, values: dict[str, str], level: float, low: float, li
 
     room = has_room(c.upper_risk)
     crosses = c.gibbs_loss < 1 and math.isfinite(c.budget)
-    risk = f"upper risk {values['upper_risk']}" if crosses else "no crossing: upper risk 1"
+    risk = "no crossing: " * (not crosses) + f"risk ≤ {risk_percent(c.upper_risk)}"
     # q̂'s label runs away from the drop line if it can.
     loss_rightward = c.gibbs_loss - start < 0.35 * (end - start)
     return {

@@ -49,7 +49,7 @@ def landscape(errors: tuple[float, ...], prior: tuple[float, ...], n: int, delta
         "image": url,
         "lowest": lowest,
         "highest": highest,
-        "best": best,
+        "best": best.tolist(),
         "corners": CORNERS,
         "bands": BANDS,
     }

@@ -71,4 +71,10 @@ def _short(weight: float) -> float:
 
 
 def _update(experiment: Experiment, **vectors: Floats) -> None:
-    experiment.param.update({field: tuple(values.tolist()) for field, values in vectors.items()})
+    """Set the vectors; one that has come back to a preset takes its name."""
+    changes: dict[str, str | tuple[float, ...]] = {}
+    for field, values in vectors.items():
+        numbers = tuple(values.tolist())
+        named = {} if field == "prior" else experiment.presets.named(field)
+        changes[field] = next((name for name, preset in named.items() if preset == numbers), numbers)
+    experiment.param.update(changes)

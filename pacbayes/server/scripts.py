@@ -20,7 +20,9 @@ class Scripts(StaticFileHandler):
         if "gzip" not in self.request.headers.get("Accept-Encoding", ""):
             return await super().get(path, include_body)
         self.path = self.parse_url_path(path)
-        self.absolute_path = self.validate_absolute_path(self.root, self.get_absolute_path(self.root, self.path))
+        self.absolute_path = self.validate_absolute_path(
+            self.root, self.get_absolute_path(self.root, self.path)
+        )
         if self.absolute_path:
             self.set_header("Content-Type", "text/javascript")
             self.set_header("Content-Encoding", "gzip")

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import softmax
 
 from pacbayes.maths import steps
-from pacbayes.models.chart import Axis, Series
-from pacbayes.models.lessons.lesson import TRIALS, Control, Lesson, Outcome, trials
+from pacbayes.models.chart import Axis, Chart, Series
+from pacbayes.models.lessons.lesson import CERTIFIED, TRIALS, Control, Lesson, Outcome, trials
 
 RISKS = np.array([0.2, 0.25, 0.3, 0.35, 0.4])
 
@@ -15,8 +15,9 @@ def run(rng: np.random.Generator, n: int, delta: float) -> Outcome:
     posteriors = softmax(-2 * np.sqrt(n) * errors, axis=1)  # chosen after seeing each sample
     certificates = steps.upper_risks(posteriors, errors, np.full(RISKS.size, 1 / RISKS.size), n, delta)
     risks = posteriors @ RISKS
-    axis, truth = Axis("true risk of the chosen Q", 0.19, 0.37), Series("true risk", [0, 1], [0, 1])
-    return trials(certificates, risks, risks, axis, truth, n=n, delta=delta, risks=RISKS)
+    truth = Series("true risk", [0, 1], [0, 1])
+    frame = Chart(Axis("true risk of the chosen Q", 0.19, 0.38), Axis(CERTIFIED, 0.1, 0.8), {"truth": truth})
+    return trials(certificates, risks, risks, frame, n=n, delta=delta, true_risks=RISKS)
 
 
 LESSON = Lesson(

@@ -22,7 +22,7 @@ def run(rng: np.random.Generator, k: int) -> Outcome:
     distinct = N // k
     by_mistakes = kl_upper(np.arange(distinct + 1) / distinct, steps.budget(0.0, N, DELTA))
     exact = binomial_pmf(distinct, RISK)[by_mistakes < RISK].sum()
-    return trials_in_a_row(by_mistakes[rng.binomial(distinct, RISK, TRIALS)], RISK, exact)
+    return trials_in_a_row(by_mistakes[rng.binomial(distinct, RISK, TRIALS)], RISK, exact, 0, 1.02)
 
 
 LESSON = Lesson(

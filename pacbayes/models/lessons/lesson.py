@@ -1,7 +1,7 @@
 """What a lesson is, and what the simulated ones share."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from pacbayes.models.chart import Axis, Chart, Series
 
 TRIALS = 1000  # with the controls' fixed choices, this caps the work that a visitor can ask for
 N, DELTA = 100, 0.05
+CERTIFIED = "certified upper risk"
 
 
 class Control(NamedTuple):
@@ -39,21 +40,19 @@ def binomial_pmf(n: int, p: float) -> Floats:
     return pmf
 
 
-def trials(
-    certificates: Floats, risks: ArrayLike, x: Floats, axis: Axis, truth: Series, **facts: Any
-) -> Outcome:
-    """A dot for each training set, and a count of those whose certificate is below the true risk."""
+def trials(certificates: Floats, risks: ArrayLike, x: Floats, frame: Chart, **facts: Any) -> Outcome:
+    """A dot in `frame` for each training set, and a count of the certificates below their true risk."""
     failed = certificates < np.asarray(risks)
-    series = {
+    dots = {
         "held": Series("certificate held", x[~failed], certificates[~failed]),
         "failed": Series("certificate failed", x[failed], certificates[failed]),
-        "truth": truth,
     }
-    chart = Chart(axis, Axis("certified upper risk", 0, 1.02), series)
-    return Outcome(chart, {"failures": int(failed.sum()), "trials": TRIALS, "n": N, "delta": DELTA, **facts})
+    counts = {"failures": int(failed.sum()), "trials": TRIALS, "n": N, "delta": DELTA}
+    return Outcome(replace(frame, series={**dots, **frame.series}), counts | facts)
 
 
-def trials_in_a_row(certificates: Floats, risk: float, exact: float) -> Outcome:
+def trials_in_a_row(certificates: Floats, risk: float, exact: float, low: float, high: float) -> Outcome:
     """`trials` where the true risk is always the same, and the chance of failing is known."""
-    axis, truth = Axis("training set", 0, TRIALS), Series("true risk", [0, TRIALS], [risk, risk])
-    return trials(certificates, risk, np.arange(1.0, TRIALS + 1), axis, truth, risk=risk, exact=exact)
+    truth = Series("true risk", [0, TRIALS], [risk, risk])
+    frame = Chart(Axis("training set", 0, TRIALS), Axis(CERTIFIED, low, high), {"truth": truth})
+    return trials(certificates, risk, np.arange(1.0, TRIALS + 1), frame, risk=risk, exact=exact)

@@ -27,7 +27,7 @@ def run(rng: np.random.Generator, m: int, prior: str) -> Outcome:
     # Drawing how many of the m classifiers make each number of mistakes costs the same for any m.
     fewest = (rng.multinomial(m, pmf, TRIALS) > 0).argmax(axis=1)
     exact = -math.expm1(m * math.log1p(-pmf[by_mistakes < RISK].sum()))
-    return trials_in_a_row(by_mistakes[fewest], RISK, exact)
+    return trials_in_a_row(by_mistakes[fewest], RISK, exact, 0.35, 0.75)
 
 
 LESSON = Lesson(

@@ -1,0 +1,91 @@
+"""Servers and browsers on loopback, for the tests and the benchmarks."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+
+
+def program(names, advice):
+    """A program on PATH. Without it a test is skipped, except under CI, where it fails."""
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {names[0]} on PATH: {advice}")
+
+
+def launch_chromium(playwright):
+    path = program(
+        BROWSERS, "install it with `apt install chromium`, or from chromium.org or google.com/chrome"
+    )
+    return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def code_blocks(document, language):
+    text = (ROOT / document).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+
+
+class Server:
+    """`pacbayes serve` with more arguments; or another `command`, in which {port} stands for the port."""
+
+    def __init__(self, *arguments, command=None, port=None, **popen):
+        self.port = port or free_port()
+        command = command or [BIN / "pacbayes", "serve", "--no-show", "--port", "{port}"]
+        self.command = [str(part).replace("{port}", str(self.port)) for part in (*command, *arguments)]
+        self.popen = popen
+        self.log = tempfile.TemporaryFile("a+", encoding="utf-8")  # noqa: SIM115
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.url = f"{self.origin}/app"
+
+    @classmethod
+    def panel(cls, app):
+        flags = "--address 127.0.0.1 --port {port} --allow-websocket-origin 127.0.0.1:{port}".split()
+        return cls(app, command=[BIN / "panel", "serve", *flags])
+
+    @property
+    def output(self):
+        self.log.seek(0)
+        return self.log.read()
+
+    def is_listening(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def wait(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, self.output
+            time.sleep(0.05)
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, stdout=self.log, stderr=subprocess.STDOUT, **self.popen)
+        self.wait(lambda: self.is_listening() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        return self
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(30)
+        self.wait(lambda: not self.is_listening())
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.stop()

@@ -1,0 +1,120 @@
+import hashlib
+import json
+import socket
+from pathlib import Path
+
+import pytest
+
+from pacbayes import cli
+from tests.running import ROOT
+
+WORKED = ["certify", "--posterior", "0.8,0.1,0.1", "--errors", "0,0.1,0.3", "--n", "100"]
+EXAMPLE = ROOT / "pacbayes" / "files" / "digits_forest.csv"
+
+
+def strict(text):
+    return json.loads(text, parse_constant=lambda name: pytest.fail(f"{name} is not JSON"))
+
+
+def test_help_and_version(command):
+    assert "certify-table" in command("--help").stdout
+    assert command("--version").stdout.startswith("pacbayes, version 0.")
+
+
+def test_certify_prints_the_worked_example(command):
+    assert all(value in command(*WORKED).stdout for value in ("0.040000", "0.459580", "0.064510", "0.150639"))
+    saved = strict(command(*WORKED, "--json").stdout)
+    assert (saved["format"], saved["inputs"]["n"], saved["confidence"]) == (1, 100, 0.95)
+    assert saved["upper_risk"] == pytest.approx(0.150638651139984, rel=1e-12)
+
+
+def test_infinity_is_a_string_and_verifies(command, tmp_path):
+    text = command("certify-summary", "--gibbs-loss", 0, "--kl-divergence", "inf", "--n", 9, "--json").stdout
+    assert strict(text)["budget"] == strict(text)["inputs"]["kl_divergence"] == "inf"
+    (tmp_path / "c.json").write_text(text, encoding="utf-16")  # as PowerShell redirects it
+    assert command("verify", tmp_path / "c.json").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([*WORKED, "--delta", "2"], "delta is 2"),
+        ([*WORKED, "--prior", "0.5,0.5"], "prior has 2 entries"),
+        (["certify-table", "missing.csv"], "missing.csv: the file cannot be read"),
+        (["certify-table", EXAMPLE, "--losses", "--label", "y"], "exclude each other"),
+        (["verify", EXAMPLE], "not JSON"),
+        (["serve", "--presets", EXAMPLE], "digits_forest.csv: the file must hold"),
+    ],
+)
+def test_bad_input_exits_with_2(command, arguments, message):
+    result = command(*arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_serve_says_when_the_port_is_taken(command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = command("serve", "--no-show", "--port", taken.getsockname()[1])
+    assert result.exit_code == 2
+    assert "is already in use: choose another with --port" in result.stderr
+
+
+def test_a_table_gives_the_reference_vote(command, tmp_path):
+    rows = (",".join(["0", *("1" if i // 100 == j else "0" for j in range(3))]) for i in range(1000))
+    (path := tmp_path / "t.csv").write_text("\n".join(["label,a,b,c", *rows]))
+    saved = strict(command("certify-table", path, "--json").stdout)
+    assert saved["inputs"]["sha256"] == hashlib.sha256(path.read_bytes()).hexdigest()
+    vote = [saved["vote"][key] for key in ("vote_error", "first_order", "tandem", "c_bound")]
+    assert vote == pytest.approx([0, 0.279237774918454, 0.237394703621936, 0.366478826616879], rel=1e-11)
+
+
+def test_optimising_shows_the_uniform_vote_beside_its_own(command):
+    report = command("certify-table", EXAMPLE, "--optimise").stdout
+    assert report.startswith("Read 899 rows, 50 classifiers, 10 classes.")
+    assert "often a worse one" in report
+    optimised, uniform = next(line for line in report.splitlines() if "Vote's error" in line).split()[-2:]
+    assert float(optimised) > 3 * float(uniform)
+
+
+def test_fractional_losses_have_no_vote(command, tmp_path):
+    (path := tmp_path / "t.csv").write_text("a,b\n0.5,0.25\n0,0.25\n")
+    saved = strict(command("certify-table", path, "--losses", "--json").stdout)
+    assert (saved["gibbs_loss"], saved["vote"]) == (0.25, None)
+    assert "need losses that are 0 or 1" in command("certify-table", path, "--losses").stdout
+
+
+def test_a_long_run_shows_progress(command, monkeypatch):
+    clock = iter(range(0, 10**6, 2))
+    monkeypatch.setattr(cli, "monotonic", lambda: next(clock))
+    assert "Reading: 100%" in command("certify-table", EXAMPLE).stderr
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).with_name("files").glob("format-1-*.json")), ids=lambda p: p.stem
+)
+def test_format_1_verifies_for_good(command, path):
+    assert command("verify", path).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "factor", "code", "message"),
+    [
+        (["upper_risk"], 1 - 1e-10, 0, ""),
+        (["upper_risk"], 1 - 1e-8, 1, "upper_risk is"),
+        (["vote", "tandem"], 0.9, 1, "vote.tandem is"),
+        (["vote", "posterior", 1], 2, 1, "vote.posterior[1] is"),
+        (["inputs", "n"], 2, 1, "budget is"),
+        (["inputs", "tandem_loss"], 0.5, 1, "tandem_loss"),
+        (["inputs", "delta"], 100, 2, "delta is 5"),
+        (["format"], 2, 2, "format is 2"),
+    ],
+)
+def test_verify_names_the_field_that_differs(command, tmp_path, keys, factor, code, message):
+    saved = node = json.loads((ROOT / "tests/files/format-1-table.json").read_text())
+    for key in keys[:-1]:
+        node = node[key]
+    node[keys[-1]] *= factor
+    (tmp_path / "c.json").write_text(json.dumps(saved))
+    result = command("verify", tmp_path / "c.json")
+    assert result.exit_code == code
+    assert message in result.stderr
