@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
-from sphinx.errors import SphinxError
+from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
@@ -23,12 +23,6 @@ from pacbayes.models.experiment import Experiment
 _LIVE_BUILDERS = ("html", "dirhtml", "singlehtml")
 
 
-class DirectiveError(SphinxError):
-    """Stops the build, where a directive's own errors would be warnings."""
-
-    category = "Error in the pacbayes directive"
-
-
 class _AnyOption(dict[str, Any]):
     """Lets every option through to `run`. An unknown one would otherwise only be a warning."""
 
@@ -37,6 +31,7 @@ class _AnyOption(dict[str, Any]):
 
 
 class PacBayes(SphinxDirective):
+    has_content = True  # so that `run` can refuse it
     option_spec: ClassVar[dict[str, Any]] = _AnyOption(
         dict.fromkeys((*CONTROLS, "presets"), directives.unchanged)
     )
@@ -45,7 +40,9 @@ class PacBayes(SphinxDirective):
         try:
             presets_file, experiment = self._read_options()
         except ValueError as error:
-            raise DirectiveError(f"{self.get_location()}: {error}") from None
+            logging.getLogger(__name__).error("pacbayes: %s", error, location=self.get_location())
+            self.env.note_reread()  # so that the next build fails too
+            return [nodes.container("", pacbayes={})]
         # The four values as text, which `_embed` replaces for the builders that can do better.
         c, chosen = experiment.certificate(), link.experiment_texts(experiment)
         state = ", ".join(f"{field} {text}" for field, text in chosen.items())
@@ -58,6 +55,8 @@ class PacBayes(SphinxDirective):
         return [nodes.container("", *text, pacbayes={"presets": presets_file, "link": chosen})]
 
     def _read_options(self) -> tuple[str | None, Experiment]:
+        if self.content:
+            raise ValueError("the directive takes only options, each on a line directly below it")
         options = dict(self.options)
         path = None
         if "presets" in options:
@@ -72,10 +71,10 @@ class PacBayes(SphinxDirective):
 
 
 def _embed(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    if app.builder.name not in _LIVE_BUILDERS:
-        return
     for node in list(doctree.findall(nodes.container)):
-        if "pacbayes" in node:
+        if node.get("pacbayes") == {}:
+            app.statuscode = 1  # a logged error does not fail a build, and a raised one prints a crash report
+        elif "pacbayes" in node and app.builder.name in _LIVE_BUILDERS:
             page = _exported(app, node["pacbayes"]["presets"])
             query = urlencode({"embed": 1, **node["pacbayes"]["link"]})
             source = f"{relative_uri(app.builder.get_target_uri(docname), page)}?{query}"

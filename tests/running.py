@@ -29,7 +29,9 @@ def launch_chromium(playwright):
     path = program(
         BROWSERS, "install it with `apt install chromium`, or from chromium.org or google.com/chrome"
     )
-    return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+    return playwright.chromium.launch(
+        executable_path=path, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    )
 
 
 def free_port():
@@ -89,3 +91,8 @@ class Server:
 
     def __exit__(self, *_):
         self.stop()
+
+
+def sphinx_build(source, out, builder, *flags):
+    command = [BIN / "sphinx-build", "-q", "-b", builder, *flags, source, out]
+    return subprocess.run(command, capture_output=True, text=True, check=False)

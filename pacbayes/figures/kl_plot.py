@@ -62,6 +62,7 @@ def kl_figure() -> Any:
         HoverTool(
             renderers=[curve],
             mode="vline",
+            line_policy="none",  # at the pointer, since the curve may be above the frame
             tooltips=[("p", "@p{%.6g}"), ("kl", "@kl{%.4g}")],
             formatters={"@p": "printf", "@kl": "printf"},
         )

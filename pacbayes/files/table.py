@@ -139,7 +139,8 @@ def _read_losses(sheet: Sheet, columns: list[int], progress: Callable[[float], N
             raise ValueError(
                 f"{sheet.place(start + row, columns[column])} holds {cells[indices[column, row]].as_py()[:40]!r}, "
                 "which is not a loss in [0, 1]. Mend it, or leave the column out with --ignore"
-                + f"; or, if line {sheet.header_line} is a title, delete that" * (start + row == 0)
+                + f"; or, if line {sheet.header_line} is a title, delete that"
+                * (start + row == 0)
             )
         wrong = losses == 1
         parts.append(wrong if (wrong | (losses == 0)).all() else losses)

@@ -55,7 +55,7 @@ BOUNDS = {
     "kl_exact": Bound(
         "kl, exact constant",
         "kl(q̂‖p) ≤ (KL + ln(ξ(n)/δ))/n, with ξ(n) = 1 + eⁿ Γ(n, n)/nⁿ⁻¹",
-        "Maurer 2004; Germain et al. 2009",
+        "Maurer 2004",
         "As the certificate. ξ(n) is the constant that 2√n rounds up.",
         lambda c, _: _kl_with(_xi(c.n), c),
     ),
@@ -69,14 +69,14 @@ BOUNDS = {
     "quadratic": Bound(
         "Quadratic",
         "(√(q̂ + c/2) + √(c/2))²",
-        "Rivasplata et al. 2019; PAC-Bayes-λ (Thiemann et al. 2017) at its best λ",
+        "PAC-Bayes-λ (Thiemann et al. 2017) at its best λ",
         _RELAXES,
         lambda c, _: (math.sqrt(c.gibbs_loss + min(c.budget, 1) / 2) + math.sqrt(min(c.budget, 1) / 2)) ** 2,
     ),
     "pinsker": Bound(
         "Pinsker",
         "q̂ + √(c/2)",
-        "McAllester 1999",
+        "McAllester",
         _RELAXES,
         lambda c, _: c.gibbs_loss + math.sqrt(c.budget / 2),
     ),

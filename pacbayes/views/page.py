@@ -32,3 +32,7 @@ def serve_page(presets: Path | None = None, tour: Path | None = None, shared_at:
         content = pn.panel(Live(visit, owns_page=True, shared_at=shared_at))
         document.template_variables.update(certificate=visit.experiment.certificate(), theme=visit.theme)
     content.server_doc(document, title="PAC-Bayes certificate", location=False)
+    # Panel's own style sheets go unused, and would come from its CDN whenever a visitor's websocket
+    # reaches another process than the one that sent the page.
+    for root in document.roots:
+        root.update(stylesheets=[])

@@ -22,6 +22,7 @@ class Connection {
     const last = this.queue.at(-1);
     if (dragged && this.queue.length > 1 && last.dragged && last.name === name) this.queue.pop();
     this.queue.push({ id: `${this.sender} ${++this.sent}`, name, value, dragged });
+    if (this.choices.length) this.page.root.setAttribute("aria-busy", "true");
     if (this.lost) this.remember();
     else if (this.queue.length === 1) this.sendFirst();
   }
@@ -40,6 +41,7 @@ class Connection {
     clearTimeout(this.silent);
     delete this.page.root.dataset.waiting;
     const message = this.queue.shift();
+    if (!this.choices.length) this.page.root.removeAttribute("aria-busy");
     if (this.queue.length) this.sendFirst();
     return message;
   }

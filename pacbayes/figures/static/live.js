@@ -102,5 +102,6 @@ export function render({ model, el }) {
 
   model.on("frame", show);
   show();
+  if (!model.owns_page) connection.send("news", ""); // "Run all" can change the experiment before this shows
   for (const { name, value } of unanswered) connection.send(name, value);
 }

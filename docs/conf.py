@@ -1,0 +1,10 @@
+project = "pacbayes"
+extensions = ["myst_parser", "sphinx.ext.autodoc", "pacbayes.sphinx"]
+exclude_patterns = ["_build"]
+default_role = "code"
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+myst_heading_anchors = 2
+html_theme = "furo"
+html_title = project
+html_show_copyright = False

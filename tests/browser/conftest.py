@@ -1,0 +1,50 @@
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.running import launch_chromium
+
+expect.set_options(timeout=8000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page for a new visitor. A script error, or a request to another host, fails the test."""
+    contexts, faults = [], []
+
+    def note(request):
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
+            faults.append(request.url)
+
+    def open_page(url, width=1280, height=720, strict=True, **settings):
+        contexts.append(
+            context := browser.new_context(viewport={"width": width, "height": height}, **settings)
+        )
+        page = context.new_page()
+        if strict:  # not for other programs' pages
+            context.on("request", note)
+            page.on("pageerror", lambda error: faults.append(error.stack))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def visit(new_page, server):
+    def open_app(query="", **settings):
+        page = new_page(f"{server.url}?{query}", **settings)
+        expect(page.locator(".plot canvas").first).to_be_visible()
+        return page
+
+    return open_app
