@@ -58,7 +58,7 @@ class Server:
 
     @classmethod
     def panel(cls, app):
-        flags = "--address 127.0.0.1 --port {port} --allow-websocket-origin 127.0.0.1:{port}".split()
+        flags = "--address=127.0.0.1", "--port={port}", "--allow-websocket-origin=127.0.0.1:{port}"
         return cls(app, command=[BIN / "panel", "serve", *flags])
 
     @property

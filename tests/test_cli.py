@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pacbayes import cli
+from pacbayes.cli import terminal
 from tests.running import ROOT
 
 WORKED = ["certify", "--posterior", "0.8,0.1,0.1", "--errors", "0,0.1,0.3", "--n", "100"]
@@ -85,7 +85,7 @@ def test_fractional_losses_have_no_vote(command, tmp_path):
 
 def test_a_long_run_shows_progress(command, monkeypatch):
     clock = iter(range(0, 10**6, 2))
-    monkeypatch.setattr(cli, "monotonic", lambda: next(clock))
+    monkeypatch.setattr(terminal, "monotonic", lambda: next(clock))
     assert "Reading: 100%" in command("certify-table", EXAMPLE).stderr
 
 

@@ -26,8 +26,8 @@ FONT = "system-ui, sans-serif"
 
 def blank(**settings: Any) -> Any:
     plot: Any = figure(
-        x_range=Range1d(1, 10),
-        y_range=Range1d(0, 1),
+        x_range=Range1d(start=1, end=10),
+        y_range=Range1d(start=0, end=1),
         tools=[],
         toolbar_location=None,
         sizing_mode="stretch_both",

@@ -22,7 +22,7 @@ _LABEL = ("x", "y", "text", "anchor", "dx", "dy")
 
 def kl_figure() -> Any:
     plot = blank(x_axis_label="true risk p", y_axis_label="kl(q̂‖p)")
-    plot.extra_y_ranges = {"frame": Range1d(0, 1)}
+    plot.extra_y_ranges = {"frame": Range1d(start=0, end=1)}
     plot.vstrip(
         x0="low",
         x1="high",

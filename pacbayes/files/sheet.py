@@ -92,7 +92,7 @@ class Sheet:
             ):
                 encoded = pa.concat_arrays(batch.columns).dictionary_encode()
                 cells = pc.utf8_trim(pc.utf8_trim_whitespace(encoded.dictionary), '"')
-                indices = np.from_dlpack(encoded.indices).reshape(len(keys), -1)
+                indices: Any = np.from_dlpack(encoded.indices).reshape(len(keys), -1)
                 filled = np.from_dlpack(pc.binary_length(cells)) > 0
                 yield cells, indices if filled.all() else indices[:, filled[indices].any(axis=0)]
                 done += batch.num_rows

@@ -1,4 +1,4 @@
-"""What the cells of a table mean: predictions beside a true class, or losses. Nothing is guessed in silence."""
+"""What the cells of a table mean: predictions beside a true class, or losses."""
 
 import hashlib
 import re
@@ -136,8 +136,9 @@ def _read_losses(sheet: Sheet, columns: list[int], progress: Callable[[float], N
         bad = ~((losses >= 0) & (losses <= 1))
         if bad.any():
             row, column = _first(bad)
+            cell = cells[indices[column, row]].as_py()
             raise ValueError(
-                f"{sheet.place(start + row, columns[column])} holds {cells[indices[column, row]].as_py()[:40]!r}, "
+                f"{sheet.place(start + row, columns[column])} holds {cell[:40]!r}, "
                 "which is not a loss in [0, 1]. Mend it, or leave the column out with --ignore"
                 + f"; or, if line {sheet.header_line} is a title, delete that"
                 * (start + row == 0)
@@ -181,7 +182,7 @@ def _read_classes(sheet: Sheet, columns: list[int], progress: Callable[[float], 
 
 
 def _check_classes(sheet: Sheet, columns: list[int], table: NDArray[np.uint16], classes: list[str]) -> None:
-    """A classifier may predict a class that no row has. These are the cases where that is not what happened."""
+    """A classifier may predict a class that no row has. These are the cases where it is a mistake."""
     true = np.bincount(table[0], minlength=len(classes)) > 0
     spellings = {name.casefold(): name for name, is_true in zip(classes, true, strict=True) if is_true}
     for code, name in enumerate(classes):
@@ -199,8 +200,9 @@ def _check_classes(sheet: Sheet, columns: list[int], table: NDArray[np.uint16], 
     strangers = [~true[column] for column in table[1:]]
     if all(stranger.all() for stranger in strangers):
         raise ValueError(
-            f"no prediction is a class of column {sheet.names[columns[0]]!r}, which has {classes[table[0, 0]]!r} "
-            f"where they have {classes[table[1, 0]]!r}: write the classes one way, or check --label"
+            f"no prediction is a class of column {sheet.names[columns[0]]!r}, which has "
+            f"{classes[table[0, 0]]!r} where they have {classes[table[1, 0]]!r}: write the classes one way, "
+            "or check --label"
         )
     for column, values, stranger in zip(columns[1:], table[1:], strangers, strict=True):
         if stranger.all() or (stranger.mean() > 0.5 and np.unique(values[stranger]).size >= true.sum()):

@@ -57,7 +57,7 @@ def choose_best(experiment: Experiment) -> None:
 
 
 def reset(experiment: Experiment) -> None:
-    experiment.param.update(experiment.presets.start, prior=experiment.presets.prior)
+    experiment.param.update(**experiment.presets.start, prior=experiment.presets.prior)
 
 
 def _rescaled(weights: Floats, total: float) -> Floats:

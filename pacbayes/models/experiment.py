@@ -60,7 +60,7 @@ class Experiment(param.Parameterized):
     prior = _OpenSelector(check_on_set=True, label="Prior")
 
     def __init__(self, *, presets: str | os.PathLike[str] | Presets | None = None, **values: Any) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.presets = presets if isinstance(presets, Presets) else load_presets(presets)
         for field in CONTROLS:
             self.param[field].objects = list(getattr(self.presets, field))

@@ -18,12 +18,12 @@ class Notice(NamedTuple):
 
 
 class Visit(param.Parameterized):
-    view = param.Selector(objects=["experiment", "compare", "limits", "data"])
+    view: param.Selector[str] = param.Selector(objects=["experiment", "compare", "limits", "data"])
     step = param.Integer(0, bounds=(0, 10_000), doc="The tour's slide; 0 outside the tour.")
-    step_guess = param.Selector(objects=["none", "rise", "fall", "stay"])
+    step_guess: param.Selector[str] = param.Selector(objects=["none", "rise", "fall", "stay"])
     seed = param.Integer(0, bounds=(0, 2**64))
     embed = param.Boolean(False)
-    theme = param.Selector(objects=["auto", "light", "dark"])
+    theme: param.Selector[str] = param.Selector(objects=["auto", "light", "dark"])
     present = param.Boolean(False)
 
     experiment_edit = param.Boolean(False)
@@ -31,7 +31,7 @@ class Visit(param.Parameterized):
     compare_pinsker = param.Boolean(False)
     compare_target = param.Number(0.1, bounds=(0, 1))
 
-    limits_lesson = param.Selector(objects=list(LESSONS))
+    limits_lesson: param.Selector[str] = param.Selector(objects=list(LESSONS))
 
     data_example = param.Boolean(False)
     data_optimise = param.Boolean(False)
@@ -45,7 +45,7 @@ class Visit(param.Parameterized):
     data_draws_delta = param.Number(0.01, bounds=(0, 1), inclusive_bounds=(False, False))
 
     def __init__(self, experiment: Experiment, tour: Path | None = None, **fields: Any) -> None:
-        super().__init__(**fields)
+        super().__init__(**fields)  # type: ignore[no-untyped-call]
         self.experiment = experiment
         self.tour = tour
         # What the link does not hold:
@@ -56,5 +56,7 @@ class Visit(param.Parameterized):
 
 for _lesson in LESSONS.values():
     for _name, _control in _lesson.controls.items():
-        _choice = param.Selector(objects=list(_control.choices), default=_control.default)
+        _choice: param.Selector[Any] = param.Selector(
+            objects=list(_control.choices), default=_control.default
+        )
         Visit.param.add_parameter(f"limits_{_name}", _choice)

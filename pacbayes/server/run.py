@@ -9,6 +9,7 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 import segno
@@ -43,7 +44,7 @@ def run(
     local = f"http://localhost:{port}/app"
     shared = [f"http://{host}:{port}/app" for host in network.own_addresses()] if share else []
 
-    def page() -> None:
+    def page() -> Any:  # returns nothing: it fills the document itself
         serve_page(presets, tour, shared_at=next(iter(shared), ""))
 
     # The workers hold one end of this pipe and the parent the other, so they stop however it does.

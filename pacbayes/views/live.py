@@ -35,11 +35,11 @@ class Live(Viewer):
     experiment = param.ClassSelector(class_=Experiment, constant=True)
 
     def __init__(self, visit: Visit, owns_page: bool = False, shared_at: str = "") -> None:
-        super().__init__(experiment=visit.experiment)
+        super().__init__(experiment=visit.experiment)  # type: ignore[no-untyped-call]
         self._visit, self._shared_at = visit, shared_at
         self._answering: str | None = None
         self._frame: dict[str, Any] = {}
-        self._surface = Surface(owns_page=owns_page, sizing_mode="stretch_width", margin=0)
+        self._surface = Surface(owns_page=owns_page, sizing_mode="stretch_width", margin=0)  # type: ignore[no-untyped-call]
         self._surface.on_msg(self._receive)
         self._show()
 

@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import Path
+from typing import Any
 
 import panel as pn
 
@@ -19,7 +20,7 @@ def serve_page(presets: Path | None = None, tour: Path | None = None, shared_at:
     if document is None:
         raise SystemExit("This is a Panel app: run it with `panel serve app.py` or `pacbayes serve`.")
     document.template = TEMPLATES.get_template("server.html")
-    content: pn.viewable.Viewable
+    content: Any
     try:
         visit = Visit(Experiment(presets=presets), tour)
     except ValueError as error:

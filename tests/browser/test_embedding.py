@@ -44,7 +44,8 @@ def test_every_offline_state_agrees_with_certify(new_page, exported):
     ]
     shown = page.evaluate(
         """states => states.map(state => {
-            for (const [name, value] of Object.entries(state)) document.querySelector(`[name=${name}][value="${value}"]`).click();
+            for (const [name, value] of Object.entries(state))
+                document.querySelector(`[name=${name}][value="${value}"]`).click();
             return [...document.querySelectorAll("[data-value]")].map(value => value.textContent);
         })""",
         states,

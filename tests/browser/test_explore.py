@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import POINT, WORKED, certified, enter, link, plotted, press, radio, shows
+from tests.browser.reading import POINT, WORKED, certified, enter, link, plotted, press, shows
 
 
 def slider(page, name):

@@ -12,8 +12,8 @@ from tests.running import BIN, ROOT, Server, code_blocks, free_port, program
 def test_the_example_notebook_is_live_both_ways_in_jupyterlab(new_page, tmp_path):
     shutil.copy(ROOT / "examples/explore.ipynb", tmp_path)
     flags = (
-        "--no-browser --allow-root --ip 127.0.0.1 --port {port} --IdentityProvider.token=test --expose-app-in-browser "
-        "--LabApp.news_url=None --LabApp.extension_manager=readonly "
+        "--no-browser --allow-root --ip 127.0.0.1 --port {port} --IdentityProvider.token=test "
+        "--expose-app-in-browser --LabApp.news_url=None --LabApp.extension_manager=readonly "
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"
     )
     folders = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}

@@ -23,7 +23,7 @@ def test_worked_example():
         sentence(certificate) == "With 95% confidence, the Gibbs classifier's true risk is at most 15.064%."
     )
     assert (certificate.confidence, certificate.is_vacuous, certificate.draws) == (0.95, False, None)
-    assert "<td>0.150639</td>" in certificate._repr_html_()  # noqa: SLF001
+    assert "<td>0.150639</td>" in certificate._repr_html_()
     with pytest.raises(dataclasses.FrozenInstanceError):
         certificate.upper_risk = 0
 

@@ -2,20 +2,17 @@
 
 import io
 import sys
-import textwrap
-
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
+from pacbayes.cli.terminal import Progress, print_record, print_report
 from pacbayes.files import numbers, record
-from pacbayes.files.report import NO_VOTE_NOTE, OPTIMISED_NOTE, Report, report
-from pacbayes.maths import printing
-from pacbayes.maths.certificate import assumptions, rows, sentence
-from pacbayes.maths.vote import VOTE_BOUNDS, VOTE_NOTE, vote_rows
+from pacbayes.files.report import report
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 class _Commands(click.Group):
@@ -29,7 +26,9 @@ class _Commands(click.Group):
             ctx.exit(2)
 
 
-def _typed(flag: str, parse: Callable[[str, str], Any], metavar: str, **settings: Any) -> Any:
+def _typed(
+    flag: str, parse: Callable[[str, str], Any], metavar: str, **settings: Any
+) -> Callable[[Command], Command]:
     def read(_: click.Context, option: click.Parameter, text: str | None) -> Any:
         return None if text is None else parse(str(option.name), text)
 
@@ -85,7 +84,7 @@ def serve(no_show: bool, **settings: Any) -> None:
 @_json
 def certify(as_json: bool, **inputs: Any) -> None:
     """Certify a posterior over a list of classifiers."""
-    _print_record(record.record(inputs), as_json)
+    print_record(record.record(inputs), as_json)
 
 
 @main.command()
@@ -102,7 +101,7 @@ def certify_summary(as_json: bool, **inputs: Any) -> None:
         inputs["draws_delta"] = inputs["draws_delta"] or 0.01
     elif inputs["draws_delta"] is not None:
         raise ValueError("--draws-delta needs --draws")
-    _print_record(record.record(inputs), as_json)
+    print_record(record.record(inputs), as_json)
 
 
 @main.command()
@@ -130,7 +129,7 @@ def certify_table(
 
     if losses and label:
         raise ValueError("--label and --losses exclude each other: a table of losses has no true classes")
-    progress = _Progress()
+    progress = Progress()
     try:
         data = text.read_bytes(file, table.MAX_BYTES)
         read = table.read_table(data, None if losses else label or "label", ignore, progress)
@@ -143,7 +142,7 @@ def certify_table(
         click.echo(result.read, err=True)
         click.echo(result.record.to_json())
     else:
-        _print_report(result)
+        print_report(result)
 
 
 @main.command()
@@ -170,66 +169,3 @@ def export(out: Path, presets: Path | None) -> None:
 
     export(out, presets)
     click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.2f} MB).")
-
-
-class _Progress:
-    """A percentage on standard error, once a second, so that a short run shows none."""
-
-    def __init__(self) -> None:
-        self.started = self.shown = monotonic()
-
-    def __call__(self, share: float) -> None:
-        if monotonic() - self.shown > 1:
-            self.shown = monotonic()
-            click.echo(f"\rReading: {share:.0%}", err=True, nl=False)
-
-    def end(self) -> None:
-        if self.shown > self.started:
-            click.echo(err=True)
-
-
-def _print_rows(table: Iterable[tuple[str, ...]]) -> None:
-    for label, *values in table:
-        click.echo(f"  {label:<28}" + "".join(f"{value:>13}" for value in values))
-
-
-def _print_prose(*paragraphs: str, bullet: str = "") -> None:
-    for paragraph in paragraphs:
-        click.echo(textwrap.fill(paragraph, 100, initial_indent=bullet, subsequent_indent=" " * len(bullet)))
-
-
-def _print_record(result: record.Record, as_json: bool = False) -> None:
-    c = result.certificate
-    if as_json:
-        click.echo(result.to_json())
-        return
-    sampled = (
-        [] if c.sampled_loss is None else [(f"Loss over {c.draws:,} draws", printing.value(c.sampled_loss))]
-    )
-    _print_rows([*sampled, *rows(c)])
-    click.echo(f"\n{sentence(c)}\nThis assumes:")
-    _print_prose(*assumptions(c), bullet="  - ")
-
-
-def _print_report(result: Report) -> None:
-    click.echo(
-        f"{result.read}\n\nThe Gibbs classifier: {next(iter(result.records)).lower()} posterior, uniform prior"
-    )
-    _print_record(result.record)
-    click.echo("\nThe majority vote")
-    votes = [vote_rows(each.vote) for each in result.records.values() if each.vote]
-    if len(result.records) > 1:
-        _print_prose(OPTIMISED_NOTE)
-    if votes:
-        _print_rows([("", *result.records)])
-        _print_rows((row[0][0], *(value for _, value in row)) for row in zip(*votes, strict=True))
-        _print_prose(f"{VOTE_NOTE} They assume the same of the examples and the prior.")
-        _print_prose(*(f"{label}: {origin}." for label, origin in VOTE_BOUNDS.values()), bullet="  - ")
-    else:
-        _print_prose(NO_VOTE_NOTE)
-    if result.best:
-        name, error, bound = result.best
-        click.echo(f"\nThe best single classifier, {name}, with δ shared among all")
-        _print_rows(
-            [("Error on these rows", printing.value(error)), ("Hold-out bound", printing.bound(bound))]
-        )

@@ -1,0 +1,20 @@
+import os
+import platform
+import sys
+from importlib.metadata import version
+
+from benchmarks import hall, library, page, tables
+
+PARTS = {"library": library, "tables": tables, "page": page, "hall": hall}
+
+chosen = sys.argv[1:] or list(PARTS)
+if not set(chosen) <= set(PARTS):
+    sys.exit(f"The parts are: {', '.join(PARTS)}")
+versions = ", ".join(f"{name} {version(name)}" for name in ("panel", "bokeh", "numpy", "scipy", "pandas"))
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {versions}")
+missed = 0
+for part in chosen:
+    for row in PARTS[part].measure():
+        print(row, flush=True)
+        missed += not row.met
+sys.exit(bool(missed))

@@ -1,0 +1,116 @@
+"""`pacbayes serve` against `panel serve baseline_app.py`, in Chromium and with a room joining."""
+
+import asyncio
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.measuring import Row, cpu_time, memory, ratio
+from benchmarks.visitor import room
+from pacbayes.export.offline import export
+from tests.running import Server, launch_chromium
+
+CLICKS, LOADS, ROOM = 40, 5, 100
+
+# Times run to the animation frame in which the upper risk first has its new text.
+PROBE = """
+const find = (selector, root = document) => root.querySelector(selector)
+  ?? [...root.querySelectorAll("*")].map((e) => e.shadowRoot && find(selector, e.shadowRoot)).find(Boolean);
+const risk = () => find("[data-value=upper_risk]")?.textContent;
+const changed = async (old) => {
+  do await new Promise(requestAnimationFrame); while ([old, undefined, "…"].includes(risk()));
+  return performance.now();
+};
+window.loaded = changed();
+window.choose = async (name) => {
+  const [old, radio, menu] = [risk(), find(`[type=radio][value=${name}]`), find("select")];
+  const start = performance.now();
+  if (radio) radio.click();
+  else { menu.value = name; menu.dispatchEvent(new Event("change")); }
+  return await changed(old) - start;
+};
+"""
+
+
+def load(context, url):
+    """The page, the seconds to its first value, and the bytes on the wire."""
+    page, sizes = context.new_page(), []
+    page.add_init_script(PROBE)
+    network = context.new_cdp_session(page)
+    network.send("Network.enable")
+    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    network.on(
+        "Network.webSocketFrameReceived", lambda event: sizes.append(len(event["response"]["payloadData"]))
+    )
+    page.goto(url, wait_until="commit")
+    seconds = page.evaluate("loaded") / 1000
+    page.wait_for_timeout(1000)
+    return page, seconds, sum(sizes)
+
+
+def click_delay(page):
+    delays = []
+    for click in range(CLICKS):
+        delays.append(page.evaluate("choose", ["Point", "Good"][click % 2]) / 1000)
+        page.wait_for_timeout(300 + click)  # a pause that drifts against the screen's frames
+    return statistics.median(delays)
+
+
+def in_browser(browser, server):
+    seconds = []
+    for _ in range(1 + LOADS):
+        with browser.new_context() as context:
+            _, taken, size = load(context, server.url)
+            seconds.append(taken)
+    with browser.new_context() as context:
+        load(context, server.url)[0].close()
+        page, _, again = load(context, server.url)
+        page.wait_for_timeout(40_000)  # until the server has cleared away the visitors above
+        before = cpu_time(server)
+        click = click_delay(page)
+        cpu = (cpu_time(server) - before) / CLICKS
+    return {"load": statistics.median(seconds[1:]), "size": size, "again": again, "click": click, "cpu": cpu}
+
+
+async def joining(server):
+    warm = await room(server, 10)
+    before, start = memory(server), time.perf_counter()
+    visitors = await room(server, ROOM)
+    figures = {"join": time.perf_counter() - start, "memory": (memory(server) - before) / ROOM}
+    for visitor in warm + visitors:
+        visitor.leave()
+    return figures
+
+
+def measure():
+    ours, base = {}, {}
+    for figures, server in (
+        (ours, Server()),
+        (base, Server.panel(Path(__file__).with_name("baseline_app.py"))),
+    ):
+        with server, sync_playwright() as playwright:
+            figures |= in_browser(launch_chromium(playwright), server)
+        with server:
+            figures |= asyncio.run(joining(server))
+    yield ratio("baseline / ours, click to new value", base["click"], ours["click"], "ms", least=3)
+    yield ratio("baseline / ours, server CPU per click", base["cpu"], ours["cpu"], "ms", least=10)
+    yield ratio("baseline / ours, load to first value", base["load"], ours["load"], "ms", least=1.6)
+    yield ratio(f"baseline / ours, {ROOM} visitors joining", base["join"], ours["join"], "s", least=2)
+    yield ratio("baseline / ours, memory per visitor", base["memory"], ours["memory"], "MB", least=1)
+    yield Row("first load on the wire, MB", f"baseline {base['size'] / 1e6:.2f}", ours["size"] / 1e6, most=1)
+    yield Row("second load on the wire, MB", "", ours["again"] / 1e6)
+
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        out, start = Path(folder, "offline.html"), time.perf_counter()
+        export(out)
+        yield Row(
+            "offline page, MB",
+            f"written in {time.perf_counter() - start:.1f} s",
+            out.stat().st_size / 1e6,
+            most=1.8,
+        )
+        page = load(launch_chromium(playwright).new_context(), out.as_uri())[0]
+        yield Row("offline page, click to new value, ms", "", 1000 * click_delay(page), most=34)

@@ -1,0 +1,68 @@
+"""A visitor without a browser: the page's request, then Bokeh's protocol over a real websocket."""
+
+import asyncio
+import itertools
+import json
+import re
+import time
+
+from tornado.httpclient import AsyncHTTPClient, HTTPRequest
+from tornado.websocket import websocket_connect
+
+_IDS = itertools.count()
+
+
+def _map(**entries):
+    return {"type": "map", "entries": list(entries.items())}
+
+
+class Visitor:
+    async def join(self, server, query=""):
+        reply = await AsyncHTTPClient(max_clients=200).fetch(f"{server.url}?{query}", request_timeout=300)
+        token = re.search(r'"token":"([^"]+)"', reply.body.decode())[1]
+        request = HTTPRequest(
+            f"ws://127.0.0.1:{server.port}/app/ws", connect_timeout=300, request_timeout=300
+        )
+        self.socket = await websocket_connect(request, subprotocols=["bokeh", token])
+        await self._receive()
+        self._send("PULL-DOC-REQ", {})
+        while "doc" not in (content := await self._receive()):
+            pass
+        self.root = {"id": content["doc"]["roots"][0]["id"]}
+        self._event("document_ready")
+        return self
+
+    async def ask(self, name, value):
+        """Work a control of pacbayes. Returns the delay, and the frame that answers."""
+        message, start = str(next(_IDS)), time.perf_counter()
+        self._event("data_event", model=self.root, data=_map(id=message, name=name, value=str(value)))
+        async with asyncio.timeout(30):
+            while True:
+                for event in (await self._receive()).get("events", []):
+                    if event.get("attr") == "frame":
+                        frame = json.loads(event["new"])
+                        assert frame["answers"] == message, "an answer to another visitor"
+                        return time.perf_counter() - start, frame
+
+    def leave(self):
+        self.socket.close()
+
+    def _event(self, name, /, **values):
+        data = {"type": "event", "name": name, "values": _map(**values)}
+        self._send(
+            "PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": data}]}
+        )
+
+    def _send(self, kind, content):
+        for part in {"msgid": str(next(_IDS)), "msgtype": kind}, {}, content:
+            self.socket.write_message(json.dumps(part))
+
+    async def _receive(self):
+        header, _, content = [json.loads(await self.socket.read_message()) for _ in range(3)]
+        for _ in range(2 * header.get("num_buffers", 0)):
+            await self.socket.read_message()
+        return content
+
+
+async def room(server, size):
+    return await asyncio.gather(*(Visitor().join(server) for _ in range(size)))
