@@ -4,7 +4,7 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ MAX_COLUMNS = 20_000
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 50
 
+Progress = Callable[[float], None]
+
 
 class Sheet:
     """The header is the first row that names the column `label`, or the first of all if that is None."""
@@ -30,12 +32,14 @@ class Sheet:
         width = len(self.names)
         if width > MAX_COLUMNS:
             raise ValueError(f"the table has {width:,} columns, but the limit is {MAX_COLUMNS:,}")
-        self._rows_at_most = max(self._body.count(end) for end in (b"\n", b"\r")) + 1 - self.header_line
+        self._rows_at_most = (self._body.count(b"\n") or self._body.count(b"\r")) + 1 - self.header_line
         if width * (self._rows_at_most - 1) > MAX_CELLS:
             raise ValueError(
                 f"the table has about {width * self._rows_at_most:,} cells, but the limit is {MAX_CELLS:,}: "
                 "certify fewer rows or fewer classifiers"
             )
+        if not any(self._records()):
+            raise ValueError(f"there are no rows below the header in line {self.header_line}")
 
     def _lines(self) -> Iterator[str]:
         return io.TextIOWrapper(io.BytesIO(self._body), encoding="utf-8", newline="")
@@ -67,38 +71,52 @@ class Sheet:
             "the cells are losses"
         )
 
-    def blocks(self, progress: Callable[[float], None]) -> Iterator[tuple[Any, NDArray[np.int32]]]:
+    def numbers(self, columns: list[int], kind: str, progress: Progress) -> Iterator[NDArray[Any]]:
+        """Blocks of columns × rows, if every cell is a plain number of that NumPy kind; else ArrowInvalid."""
+        for cells in self._batches(columns, pa.from_numpy_dtype(np.dtype(kind)), progress):
+            yield np.from_dlpack(cells).reshape(len(columns), -1)
+
+    def texts(self, progress: Progress) -> Iterator[tuple[Any, NDArray[np.int32]]]:
         """For each block of rows that are not blank: its distinct cells, stripped, as an Arrow array; and
         the index into those of each cell, as columns × rows."""
-        keys = [str(column) for column in range(len(self.names))]
-        if not any(self._records()):
-            raise ValueError(f"there are no rows below the header in line {self.header_line}")
-        done = 0
         try:
-            for batch in pyarrow.csv.open_csv(
-                pa.BufferReader(self._body),
-                pyarrow.csv.ReadOptions(
-                    column_names=keys,
-                    skip_rows=self.header_line,
-                    block_size=max(2**20, 2000 * len(keys)),  # so that the cost per column stays small
-                    use_threads=False,
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.delimiter,
-                    newlines_in_values=True,
-                    invalid_row_handler=lambda row: "skip" if _is_blank(row.text) else "error",
-                ),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
-            ):
-                encoded = pa.concat_arrays(batch.columns).dictionary_encode()
+            for batch in self._batches(range(len(self.names)), pa.string(), progress):
+                encoded = batch.dictionary_encode()
                 cells = pc.utf8_trim(pc.utf8_trim_whitespace(encoded.dictionary), '"')
-                indices: Any = np.from_dlpack(encoded.indices).reshape(len(keys), -1)
+                indices: Any = np.from_dlpack(encoded.indices).reshape(len(self.names), -1)
                 filled = np.from_dlpack(pc.binary_length(cells)) > 0
                 yield cells, indices if filled.all() else indices[:, filled[indices].any(axis=0)]
-                done += batch.num_rows
-                progress(done / self._rows_at_most)
         except pa.ArrowInvalid as error:
             raise ValueError(self._ragged() or f"the table cannot be read: {error}") from None
+
+    def _batches(self, columns: Iterable[int], kind: Any, progress: Progress) -> Iterator[Any]:
+        """Each block's columns, end to end in one Arrow array."""
+        wanted, done = list(map(str, columns)), 0
+        for batch in pyarrow.csv.open_csv(
+            pa.BufferReader(self._body),
+            pyarrow.csv.ReadOptions(
+                column_names=list(map(str, range(len(self.names)))),
+                skip_rows=self.header_line,
+                block_size=max(2**20, 2000 * len(self.names)),  # so that the cost per column stays small
+                use_threads=False,
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.delimiter,
+                newlines_in_values=True,
+                invalid_row_handler=lambda row: "skip" if _is_blank(row.text) else "error",
+            ),
+            pyarrow.csv.ConvertOptions(
+                include_columns=wanted,
+                column_types=dict.fromkeys(wanted, kind),
+                null_values=[],
+                check_utf8=False,
+                decimal_point="," if self.delimiter == ";" else ".",
+            ),
+        ):
+            if batch.num_rows:
+                yield pa.concat_arrays(batch.columns)
+            done += batch.num_rows
+            progress(min(1, done / max(1, self._rows_at_most)))
 
     def _records(self) -> Iterator[tuple[int, list[str]]]:
         """The first line and the cells of each row that is not blank. Slow, so only to word an error."""

@@ -24,7 +24,10 @@ def check_size(size: int, limit: int) -> None:
 
 def decode(data: bytes) -> str:
     """Text in the encoding that a byte-order mark names; without one, UTF-8 or Windows-1252."""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
+    if not data:
+        raise ValueError("the file is empty")
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
+    if text is None or decoded.contains_replacement_characters or "\0" in text:
         raise ValueError("the file is not plain text: save it as text, in UTF-8")
     return text
