@@ -11,7 +11,7 @@
 # Numbers in the text are computed. {gibbs_loss}, {kl_divergence}, {budget}, {upper_risk}, {posterior},
 # {errors}, {n}, {delta}, {confidence} and {risk_percent} are the values after the change, and
 # {before.gibbs_loss} and so on are those before it. {gibbs_loss_formula}, and likewise for the other
-# three, is the calculation written out.
+# three, is the calculation written out. {posterior_numbers} and {errors_numbers} spell out a preset.
 
 steps:
   - title: Average the errors
@@ -20,7 +20,8 @@ steps:
     watch: [gibbs_loss]
     ask: >
       The Gibbs classifier draws a classifier from the posterior Q for each prediction. The training
-      errors are about to go from {before.errors} to {errors}. What will its training loss q̂ do?
+      errors are about to go from {before.errors} ({before.errors_numbers}) to {errors} ({errors_numbers}).
+      What will its training loss q̂ do?
     explain: >
       Each error counts as much as Q believes in its classifier: {gibbs_loss_formula} = {gibbs_loss}.
       That is how the Gibbs classifier did on the sample. We want to know how it will do on new data.
@@ -31,7 +32,7 @@ steps:
     watch: [kl_divergence]
     ask: >
       Q is still the prior P, our belief before any data. Having seen the errors, we move it to
-      {posterior}. What will KL(Q‖P) do?
+      {posterior} ({posterior_numbers}). What will KL(Q‖P) do?
     explain: >
       KL measures how far the data has pulled us from the prior: {kl_divergence_formula} =
       {kl_divergence}. The further we move, the more of the fit could be luck.
@@ -83,7 +84,7 @@ steps:
     start: {posterior: Point, errors: Mixed, n: 100}
     change: {errors: Wrong}
     watch: [upper_risk, gibbs_loss]
-    ask: The errors are about to become {errors}. The KL and the budget will not notice. Will the upper risk?
+    ask: The errors are about to become {errors} ({errors_numbers}). What will the upper risk do?
     explain: >
       The loss goes to {gibbs_loss}, and the upper risk is never below the loss. A risk of at most
       {risk_percent} is true of any classifier, so the certificate guarantees nothing.
@@ -103,7 +104,7 @@ steps:
     ask: The same move again, which takes the budget down to {budget}. What will the upper risk do?
     explain: >
       A second surprise: the budget falls and the bound stays. More data pulls the bound toward the
-      loss, never below it, and the loss is {gibbs_loss}. We only become surer that the classifier is bad.
+      loss, never below it, and the loss is {gibbs_loss}. There is no room left to tighten.
 
   - title: More data for a good classifier
     start: {posterior: Good, errors: Mixed, n: 100}

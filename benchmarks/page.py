@@ -21,7 +21,10 @@ const find = (selector, root = document) => root.querySelector(selector)
   ?? [...root.querySelectorAll("*")].map((e) => e.shadowRoot && find(selector, e.shadowRoot)).find(Boolean);
 const risk = () => find("[data-value=upper_risk]")?.textContent;
 const changed = async (old) => {
-  do await new Promise(requestAnimationFrame); while ([old, undefined, "…"].includes(risk()));
+  const deadline = performance.now() + 20000;
+  do {
+    if (await new Promise(requestAnimationFrame) > deadline) throw new Error("no new value came");
+  } while ([old, undefined, "…"].includes(risk()));
   return performance.now();
 };
 window.loaded = changed();

@@ -21,7 +21,7 @@ class Visitor:
         reply = await AsyncHTTPClient(max_clients=200).fetch(f"{server.url}?{query}", request_timeout=300)
         token = re.search(r'"token":"([^"]+)"', reply.body.decode())[1]
         request = HTTPRequest(
-            f"ws://127.0.0.1:{server.port}/app/ws", connect_timeout=300, request_timeout=300
+            f"ws{server.url.removeprefix('http')}/ws", connect_timeout=300, request_timeout=300
         )
         self.socket = await websocket_connect(request, subprotocols=["bokeh", token])
         await self._receive()

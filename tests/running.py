@@ -59,7 +59,9 @@ class Server:
     @classmethod
     def panel(cls, app):
         flags = "--address=127.0.0.1", "--port={port}", "--allow-websocket-origin=127.0.0.1:{port}"
-        return cls(app, command=[BIN / "panel", "serve", *flags])
+        server = cls(app, command=[BIN / "panel", "serve", *flags])
+        server.url = f"{server.origin}/{Path(app).stem}"
+        return server
 
     @property
     def output(self):

@@ -19,7 +19,8 @@ TEACHING = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/certify-a-model.md"])
-def test_the_examples_run(page):
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     result = doctest.testfile(
         str(ROOT / page), module_relative=False, optionflags=doctest.ELLIPSIS, encoding="utf-8"
     )

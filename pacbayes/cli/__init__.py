@@ -139,7 +139,7 @@ def certify_table(
     finally:
         progress.end()
     if as_json:
-        click.echo(result.read, err=True)
+        click.echo("\n".join([result.read, *result.cautions]), err=True)
         click.echo(result.record.to_json())
     else:
         print_report(result)

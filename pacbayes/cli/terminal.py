@@ -54,7 +54,8 @@ def print_record(result: record.Record, as_json: bool = False) -> None:
 
 def print_report(result: Report) -> None:
     posterior = next(iter(result.records)).lower()
-    click.echo(f"{result.read}\n\nThe Gibbs classifier: {posterior} posterior, uniform prior")
+    click.echo("\n".join([result.read, *result.cautions]))
+    click.echo(f"\nThe Gibbs classifier: {posterior} posterior, uniform prior")
     print_record(result.record)
     click.echo("\nThe majority vote")
     votes = [vote_rows(each.vote) for each in result.records.values() if each.vote]

@@ -39,6 +39,7 @@ def blank(**settings: Any) -> Any:
         context_menu=None,
         **settings,
     )
+    plot.yaxis.formatter.power_limit_low = -7  # 0.0005 reads better than 5.000e-4
     plot.xgrid.visible = False
     plot.ygrid.update(grid_line_color=COLOUR["rule"], grid_line_alpha=0.6)
     for axis in plot.axis:

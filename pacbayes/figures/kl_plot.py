@@ -130,7 +130,7 @@ def _labels(c: Certificate, values: dict[str, str], level: float, low: float, li
 
     room = has_room(c.upper_risk)
     crosses = c.gibbs_loss < 1 and math.isfinite(c.budget)
-    risk = "no crossing: " * (not crosses) + f"risk ≤ {risk_percent(c.upper_risk)}"
+    risk = "no upper crossing: " * (not crosses) + f"risk ≤ {risk_percent(c.upper_risk)}"
     # q̂'s label runs away from the drop line if it can.
     loss_rightward = c.gibbs_loss - start < 0.35 * (end - start)
     return {

@@ -25,7 +25,7 @@ _MISSING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?"}
 
 
 def no_classifier(name: str, why: str) -> str:
-    return f"column {name!r} is no classifier, {why}: leave it out with --ignore {name!r}"
+    return f"column {name!r} is no classifier, {why}: mend it, or leave it out with --ignore {name!r}"
 
 
 def _blocks(sheet: Sheet, columns: list[int], progress: Progress) -> Iterable[tuple[int, Any, Any]]:
@@ -153,6 +153,8 @@ def _check_classes(sheet: Sheet, columns: list[int], table: NDArray[np.uint16], 
         twin = spellings.get(name.casefold(), name)
         if name.casefold() in _MISSING and not (true[code] and (table[1:] == code).any()):
             problem = "which marks a missing value: fill it in, or delete the row"
+        elif true[code] and name == sheet.names[columns[0]]:
+            problem = "so it repeats the header: delete it, and check that the rows are not repeated too"
         elif twin != name and not true[code]:
             problem = f"but the true classes have {twin!r}: spell each class one way"
         else:

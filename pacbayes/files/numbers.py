@@ -16,6 +16,8 @@ def parse_number(name: str, text: str) -> float:
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         whole, decimal = text.replace(",", ""), text.replace(",", ".")
         raise ValueError(f"{name} is {text}, which is ambiguous: write {whole} or {decimal}")
+    if not text:
+        raise ValueError(f"{name} is empty, but must be a number")
     plain = text.replace(",", ".")
     try:
         if plain.endswith("%"):

@@ -1,6 +1,7 @@
 """The presets file: the choices that the page offers."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -81,7 +82,10 @@ def _named(key: str, node: Any, check: Callable[[str, Any], Floats], size: int) 
 
 
 def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[Any, ...]:
-    values = [parse(key, text) for text in document.scalars(key, node)]
+    texts = document.scalars(key, node)
+    if any(re.fullmatch(r"0\d+", text) for text in texts):
+        raise ValueError(f"{key} has a comma inside a number, which splits it in two: write 10000, or 0.05")
+    values = [parse(key, text) for text in texts]
     _check_choices(key, len(values))
     for value in values:
         if values.count(value) > 1:

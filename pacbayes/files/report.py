@@ -25,6 +25,7 @@ NO_VOTE_NOTE = "The bounds on the vote need losses that are 0 or 1, and these ar
 @dataclass(frozen=True)
 class Report:
     read: str
+    cautions: tuple[str, ...]
     records: dict[str, Record]  # by posterior: "Uniform", after "Optimised" if that was asked for
     best: tuple[str, float, float] | None  # the best single classifier: name, error and hold-out bound
 
@@ -45,12 +46,14 @@ def report(table: "Table", delta: float, optimise: bool) -> Report:
     if table.losses.dtype == bool and share:
         winner = int(errors.argmin())
         best = table.classifiers[winner], errors[winner], holdout_bound(round(errors[winner] * n), n, share)
-    return Report(_what_was_read(table), records, best)
+    return Report(_what_was_read(table), table.cautions, records, best)
 
 
 def _inputs(table: "Table", errors: Floats, posterior: Floats, delta: float) -> dict[str, Any]:
     inputs = {
         "sha256": table.sha256,
+        "label": table.label,
+        "left_out": list(table.skipped),
         "n": len(table.losses),
         "delta": delta,
         "classifiers": list(table.classifiers),

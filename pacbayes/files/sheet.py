@@ -41,6 +41,16 @@ class Sheet:
         if not any(self._records()):
             raise ValueError(f"there are no rows below the header in line {self.header_line}")
 
+        self._refuse_totals()
+
+    def _refuse_totals(self) -> None:
+        last = self._body[-(2**20) :].rstrip(b' \t\r\n,;"').rpartition(b"\n")[2]
+        total = re.match(rb"(totals?|sum|mean|average)[\t;,|]", last, re.IGNORECASE)
+        if total and self._body.count(b"\n" + total[0]) == 1:
+            raise ValueError(
+                f"the last line starts with {total[1].decode()!r}, so it is no example: delete it"
+            )
+
     def _lines(self) -> Iterator[str]:
         return io.TextIOWrapper(io.BytesIO(self._body), encoding="utf-8", newline="")
 
@@ -64,7 +74,7 @@ class Sheet:
             rows.append((number, names))
         if not rows:
             raise ValueError("the file is empty")
-        number, names = max(rows, key=lambda row: sum(map(bool, row[1])))
+        number, names = max(rows, key=lambda row: sum(name[:1].isalpha() for name in row[1]))
         raise ValueError(
             f"no column is named {label!r}; line {number} has {', '.join(name[:30] for name in names[:6])}"
             f"{', …' * (len(names) > 6)}. Name the column of true classes with --label, or use --losses if "

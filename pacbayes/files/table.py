@@ -1,6 +1,7 @@
 """A table of predictions or losses: which column is the truth, and which are classifiers."""
 
 import hashlib
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +15,9 @@ from pacbayes.files.cells import NUMBER, no_classifier, point, read_classes, rea
 from pacbayes.files.sheet import Progress, Sheet
 
 MAX_BYTES = 2**31
-_ROW_NUMBERS = re.compile(r"((row|sample|example|image)[ _.-]?)?(id|idx|index)|row", re.IGNORECASE)
+_NO_CLASSIFIER = re.compile(
+    r"((row|sample|example|image)[ _.-]?)?(id|idx|index)|row|fold|split|correct|label|y_true|true_label|target"
+)
 _UNNAMED = re.compile(r"(Unnamed: \d+)?")  # pandas writes an index with no name, and reads it back with this
 
 
@@ -26,6 +29,8 @@ class Table:
     losses: NDArray[Any]  # examples × classifiers; of booleans if every loss is 0 or 1
     predictions: NDArray[np.uint16] | None = None
     labels: NDArray[np.uint16] | None = None
+    label: str | None = None
+    cautions: tuple[str, ...] = ()  # what could be right, but is more often a mistake
 
 
 def read_table(
@@ -41,7 +46,26 @@ def read_table(
     if truth is None:
         return Table(*known, read_losses(sheet, columns, progress).T)
     codes = read_classes(sheet, [truth, *columns], progress)
-    return Table(*known, (codes[1:] != codes[0]).T, codes[1:].T, codes[0])
+    wrong = codes[1:] != codes[0]
+    return Table(
+        *known, wrong.T, codes[1:].T, codes[0], sheet.names[truth], _cautions(known[1], codes, wrong)
+    )
+
+
+def _cautions(names: tuple[str, ...], codes: NDArray[np.uint16], wrong: NDArray[np.bool_]) -> tuple[str, ...]:
+    true = np.bincount(codes[0], minlength=int(codes.max()) + 1) > 0
+    flags = {
+        "Never wrong, so check for a copy of the true classes": ~wrong.any(axis=1),
+        "Predicts a class that no row has, so check that classes are written one way": (
+            [] if true[codes.min() :].all() else [not true[column].all() for column in codes[1:]]
+        ),
+    }
+    flagged = {caution: list(itertools.compress(names, each)) for caution, each in flags.items()}
+    return tuple(
+        f"{caution}: {', '.join(found[:5])}{', …' * (len(found) > 5)}"
+        for caution, found in flagged.items()
+        if found
+    )
 
 
 def _sort_columns(
@@ -52,7 +76,9 @@ def _sort_columns(
     folded = [name.casefold() for name in sheet.names]
     ignored = {name.strip().casefold() for name in ignore}
     for name in sorted(ignored.difference(folded)):
-        raise ValueError(f"--ignore names {name!r}, but {header} has no such column")
+        raise ValueError(
+            f"--ignore names {name!r}, but {header} has no such column; name each one on its own"
+        )
     if label is None and all(NUMBER.fullmatch(name) and float(point(name)) <= 1 for name in folded):
         raise ValueError(f"{header} holds losses: add a first line that names the classifiers")
 
@@ -65,7 +91,7 @@ def _sort_columns(
         elif _UNNAMED.fullmatch(name):
             if name or column == 0:
                 skipped.append(name or "the unnamed index")
-        elif _ROW_NUMBERS.fullmatch(name) or folded[column] == "label":
+        elif _NO_CLASSIFIER.fullmatch(folded[column]):
             raise ValueError(no_classifier(name, "going by its name"))
         else:
             columns.append(column)

@@ -12,7 +12,15 @@ from pacbayes.files.presets import CONTROLS
 from pacbayes.maths.certificate import LABELS
 
 PLACEHOLDER = re.compile(r"\{(before\.)?([^{}]*)\}")
-_FACTS = (*LABELS, *CONTROLS, "confidence", "risk_percent", *(f"{name}_formula" for name in LABELS))
+_FACTS = (
+    *LABELS,
+    *CONTROLS,
+    "confidence",
+    "risk_percent",
+    "posterior_numbers",
+    "errors_numbers",
+    *(f"{name}_formula" for name in LABELS),
+)
 
 
 @dataclass(frozen=True)

@@ -42,21 +42,21 @@ def _catoni(c: Certificate, catoni_c: float) -> float:
     return math.expm1(-catoni_c * c.gibbs_loss - complexity) / math.expm1(-catoni_c)
 
 
-_RELAXES = "As the certificate, which it relaxes; it is never tighter."
+_RELAXES = "Assumes the same as the certificate, and is never tighter."
 
 BOUNDS = {
     "kl": Bound(
         "The certificate",
         "kl(q̂‖p) ≤ (KL + ln(2√n/δ))/n",
         "Seeger 2002; Maurer 2004",
-        "Independent examples, a loss in [0, 1], and a prior chosen before the data.",
+        "Assumes independent examples, a loss in [0, 1], and a prior chosen before the data.",
         lambda c, _: c.upper_risk,
     ),
     "kl_exact": Bound(
         "kl, exact constant",
         "kl(q̂‖p) ≤ (KL + ln(ξ(n)/δ))/n, with ξ(n) = 1 + eⁿ Γ(n, n)/nⁿ⁻¹",
         "Maurer 2004",
-        "As the certificate. ξ(n) is the constant that 2√n rounds up.",
+        "Assumes the same as the certificate. ξ(n) is the constant that 2√n rounds up.",
         lambda c, _: _kl_with(_xi(c.n), c),
     ),
     "kl_n_plus_1": Bound(
@@ -84,15 +84,15 @@ BOUNDS = {
         "Refined Pinsker",
         "q̂ + √(2q̂c) + 2c",
         "Tolstikhin and Seldin 2013",
-        _RELAXES,
+        f"{_RELAXES} It beats Pinsker when q̂ and c are both small.",
         lambda c, _: c.gibbs_loss + math.sqrt(2 * c.gibbs_loss) * math.sqrt(min(c.budget, 1)) + 2 * c.budget,
     ),
     "catoni": Bound(
         "Catoni",
         "(1 − exp(−Cq̂ − (KL + ln(1/δ))/n))/(1 − exp(−C))",
         "Catoni 2007",
-        "C is fixed before the data. It rests on an event of its own, so picking the smaller of it and "
-        "another bound afterwards costs a share of δ.",
+        "Also assumes that C was fixed before the data. It can fail on other samples than the rest do, so "
+        "taking whichever is smaller costs δ/2 each.",
         _catoni,
     ),
 }

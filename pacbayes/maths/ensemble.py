@@ -36,7 +36,11 @@ def certify_ensemble(
     posterior = checks.weights_or_uniform("posterior", posterior, "model.estimators_", m)
     vote = certify_vote(predictions != labels[:, None], delta, posterior=posterior)
     error = vote_mistakes(predictions, labels, vote.posterior) / n
-    return replace(vote, vote_error=error, notes=(*NOTES, *vote.notes))
+    unknown = np.count_nonzero(labels < 0)
+    caution = [f"{unknown} rows of y have a class that the model never saw, and count as errors."] * bool(
+        unknown
+    )
+    return replace(vote, vote_error=error, notes=(*caution, *NOTES, *vote.notes))
 
 
 def _member_predictions(model: Any, X: Any) -> NDArray[np.int32]:
@@ -48,7 +52,8 @@ def _member_predictions(model: Any, X: Any) -> NDArray[np.int32]:
     if not isinstance(model, (*forests, ensemble.BaggingClassifier, ensemble.VotingClassifier)):
         raise ValueError(
             f"model must be a random forest, extra-trees, bagging or voting classifier, not "
-            f"{type(model).__name__}. Of a pipeline, pass model[-1] and model[:-1].transform(X)"
+            f"{type(model).__name__}. Of a pipeline, pass model[-1] and the transformed X; for any other "
+            "ensemble, give its members' losses to certify_vote"
         )
     if not hasattr(model, "estimators_"):
         raise ValueError("model is not fitted: call its fit() first, on other data than X")

@@ -1,5 +1,6 @@
 """What each control does. A control sends its name and its value as text; most names are link fields."""
 
+import re
 from base64 import b64decode
 from collections.abc import Mapping
 
@@ -47,6 +48,8 @@ def act(visit: Visit, name: str, value: str) -> None:
 def _change(visit: Visit, name: str, value: str) -> None:
     experiment = visit.experiment
     match name.split("."):
+        case [field, _] if field in VECTORS and re.search(r",.*,|,\s|\..*,", value):  # not a decimal comma
+            _change(visit, field, value)
         case [field, index] if field in VECTORS:
             editing.set_entry(experiment, field, int(index), value)
         case ["add"]:

@@ -47,6 +47,7 @@ def _facts(experiment: Experiment) -> dict[str, str]:
         **{
             f"{name}_formula": Markup(render("formula.html", name=name, **context).strip()) for name in LABELS
         },
+        **{f"{name}_numbers": ", ".join(f"{x:.3g}" for x in row) for name, row in context["vectors"].items()},
         "confidence": printing.confidence_percent(c.delta),
         "risk_percent": printing.risk_percent(c.upper_risk),
     }

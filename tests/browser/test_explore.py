@@ -36,7 +36,9 @@ def test_values_follow_a_drag_and_the_last_position_wins(visit):
 
 
 def test_a_finger_drags_a_bar_with_the_values_in_sight(visit):
-    page = visit("experiment_edit=1", width=375, height=667, has_touch=True, is_mobile=True)
+    page = visit(width=375, height=667, has_touch=True, is_mobile=True)
+    press(page, "Edit the numbers")
+    expect(slider(page, "Error of classifier 1")).to_be_in_viewport()
     bar = slider(page, "Error of classifier 3")
     bar.evaluate("bar => bar.scrollIntoView({block: 'center'})")
     box, touch = bar.bounding_box(), page.context.new_cdp_session(page)

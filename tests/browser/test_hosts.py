@@ -2,11 +2,12 @@
 
 import os
 import shutil
+import socket
 
 from playwright.sync_api import expect
 
 from tests.browser.reading import POINT, press, radio, shows
-from tests.running import BIN, ROOT, Server, code_blocks, free_port, program
+from tests.running import BIN, ROOT, Server, code_blocks, program
 
 
 def test_the_example_notebook_is_live_both_ways_in_jupyterlab(new_page, tmp_path):
@@ -37,7 +38,8 @@ def test_the_example_notebook_is_live_both_ways_in_jupyterlab(new_page, tmp_path
 
 def test_the_nginx_recipe_serves_two_replicas_under_a_prefix(new_page, tmp_path):
     nginx = program(["nginx", "/usr/sbin/nginx"], "install it with `apt install nginx`")
-    port = free_port()
+    reserved = socket.create_server(("127.0.0.1", 0))  # so that neither replica is given the proxy's port
+    port = reserved.getsockname()[1]
     with (
         Server("--public-host", f"127.0.0.1:{port}") as one,
         Server("--public-host", f"127.0.0.1:{port}") as two,
@@ -49,6 +51,7 @@ def test_the_nginx_recipe_serves_two_replicas_under_a_prefix(new_page, tmp_path)
         )
         http = f"http {{ access_log off; proxy_max_temp_file_size 0; {scratch} {recipe} }}"
         (tmp_path / "nginx.conf").write_text(f"daemon off; pid nginx.pid; events {{}} {http}")
+        reserved.close()
         with Server(command=[nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"], port=port) as proxy:
             for _ in range(4):
                 page = new_page(f"{proxy.origin}/pacbayes/app?errors=Wrong&posterior=Point")

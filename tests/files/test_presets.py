@@ -57,6 +57,7 @@ def test_another_number_of_classifiers(tmp_path):
         ("  Bad:", "  GOOD:", "both 'Good' and 'GOOD'"),
         ("  Bad:", "\tBad:", "spaces, not tabs"),
         ("n: [20,", "n: [20.5,", "n must be a whole number"),
+        ("10000]", "10,000]", "n has a comma inside a number"),
         ("n: [20,", "n: [50,", "n lists 50 twice"),
         ("n: [20,", "sizes: [20,", "unknown key 'sizes'"),
         ("delta: [0.1,", "delta: [1,", "delta is 1, but must lie strictly between"),

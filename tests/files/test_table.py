@@ -78,6 +78,10 @@ def test_losses(text, losses):
         ),
         ("label,a\ncat,Cat\n", "label", "holds 'Cat', but the true classes have 'cat'"),
         ("label,a\ncat,0\ndog,1\n", "label", "no prediction is a class of column 'label'"),
+        (CLEAN + CLEAN, "label", "line 5, column 'label', holds 'label', so it repeats the header"),
+        (CLEAN + "Total,4,4,1\n", "label", "the last line starts with 'Total'"),
+        (",a,b\n0,1,0\n1,0,0\nmean,0.5,0\n", None, "the last line starts with 'mean'"),
+        (CLEAN.replace(",c", ",fold"), "label", "column 'fold' is no classifier"),
         (CLEAN.replace(",c", ",a"), "label", "2 columns named 'a'"),
         (CLEAN.replace(",c", ","), "label", "column 4 has values but no name"),
         ("a,b\n0,1\n0,1.5\n", None, "line 3, column 'b', holds '1.5', which is not a loss"),
@@ -91,6 +95,13 @@ def test_losses(text, losses):
 def test_nothing_is_guessed_in_silence(text, label, message):
     with pytest.raises(ValueError, match=message):
         read_table(text.encode(), label)
+
+
+def test_what_is_probably_a_mistake_is_pointed_out():
+    never_wrong, stranger = read_table(b"label,a,copy\n1,1,1\n0,-1,0\n0,0,0\n").cautions
+    assert never_wrong.endswith("true classes: copy")
+    assert stranger.endswith("one way: a")
+    assert read_table(CLEAN.encode()).cautions == ()
 
 
 def test_columns_can_be_named_and_left_out():

@@ -71,6 +71,8 @@ def test_moving_one_weight_rescales_the_others():
     assert visit.experiment.posterior == "Point"
     actions.act(visit, "posterior.0", "1/2")
     assert visit.experiment.posterior == (0.5, 0.25, 0.25)
+    actions.act(visit, "posterior.2", "0.5, 0.3, 0.2")
+    assert visit.experiment.posterior == (0.5, 0.3, 0.2)
 
 
 def test_classifiers_number_from_1_to_12():

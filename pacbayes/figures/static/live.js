@@ -17,8 +17,10 @@ export function render({ model, el }) {
     const focused = root.querySelector(":focus");
     const revealed = root.querySelector("[data-reveal]")?.dataset.reveal;
     const keepChoices = connection.choices.length > 0;
-    page.show(frame, model.figures, { keepChoices, sameGesture: dragged && dragged === lastDragged });
+    const change = ["view", "news"].includes(message?.name) ? "jump" : dragged && dragged === lastDragged ? "drag" : "step";
+    page.show(frame, model.figures, { keepChoices, change });
     lastDragged = dragged;
+    if (message?.name === "experiment_edit") root.querySelector("[name=experiment_edit]")?.scrollIntoView({ block: "nearest" });
 
     // Browsers ignore or refuse a flood of link changes, so a drag writes its link when it pauses.
     clearTimeout(linkTimer);
@@ -59,7 +61,7 @@ export function render({ model, el }) {
     link: (button) => copy(button, `${location.origin}${location.pathname}?${link}`),
     copy: (button) => copy(button, button.dataset.text),
     json: (button) => save("certificate.json", "application/json", button.dataset.text),
-    svg: async () => save("certificate.svg", "image/svg+xml", await page.plots.kl.asSvg()),
+    svg: async () => save("certificate.svg", "image/svg+xml", await page.plots.kl.asSvg(root.querySelector(".sentence").firstChild.data.trim())),
   };
 
   root.addEventListener("click", (event) => {

@@ -17,7 +17,7 @@ class Page {
     if (ownsPage && window.parent !== window) this.talkToHost();
   }
 
-  show({ html, plots, look }, figures, { keepChoices, sameGesture } = {}) {
+  show({ html, plots, look }, figures, { keepChoices, change = "step" } = {}) {
     this.look = look;
     for (const [part, text] of Object.entries(html)) {
       const element = this.root.querySelector(`[data-part="${part}"]`);
@@ -27,7 +27,7 @@ class Page {
       const plot = (this.plots[name] ??= new Plot());
       const place = this.root.querySelector(`[data-plot="${name}"]`);
       if (plot.element.parentNode !== place) place.replaceChildren(plot.element);
-      plot.set(marks, figures[marks.figure], sameGesture);
+      plot.set(marks, figures[marks.figure], change);
     }
     this.restyle();
   }

@@ -34,10 +34,13 @@ class Plot {
     this.work = Promise.resolve();
   }
 
-  // With `sameGesture`, the ghost stays where the drag began.
-  set(marks, json, sameGesture) {
-    const last = this.marks;
-    if (last && !sameGesture && JSON.stringify(last.data) !== JSON.stringify(marks.data)) this.ghosts = last.data;
+  // A "step" leaves a ghost of the last state, and a "drag" keeps the one from where it began. A "jump", to
+  // another view or table, has nothing to compare with.
+  set(marks, json, change) {
+    if (this.marks && JSON.stringify(this.marks.data) !== JSON.stringify(marks.data)) {
+      if (change === "step") this.ghosts = this.marks.data;
+      if (change === "jump") Object.assign(this, { ghosts: {}, axes: {} });
+    }
     for (const name of ["x", "y"]) {
       const held = marks[name].find(({ range }) => `${range}` === `${this.axes[name]?.range}`);
       this.axes[name] = held ?? marks[name][0];
@@ -63,7 +66,9 @@ class Plot {
   fill(figure, ghosts) {
     const { x, y } = this.axes;
     const data = { ...this.marks.data, ...x.data };
-    for (const [name, columns] of Object.entries(ghosts)) data[`ghost:${name}`] = columns;
+    for (const [name, columns] of Object.entries(this.marks.data)) {
+      data[`ghost:${name}`] = ghosts[name] ?? Object.fromEntries(Object.keys(columns).map((column) => [column, []]));
+    }
     for (const [name, columns] of Object.entries(data)) figure.document.get_model_by_name(name)?.setv({ data: columns });
     for (const [range, [axis], { range: [start, end], label }] of [[figure.x_range, figure.below, x], [figure.y_range, figure.left, y]]) {
       range.setv({ start, end });
@@ -72,13 +77,15 @@ class Plot {
   }
 
   // A copy at the size of a slide, drawn out of sight by Bokeh's SVG backend.
-  async asSvg() {
+  async asSvg(title) {
     const stage = document.createElement("div");
     stage.style.cssText = "position: fixed; left: -200vw; top: 0; width: 960px; height: 540px; font-size: 22px";
     this.element.after(stage);
     const item = styled(this.json, getComputedStyle(stage));
-    item.doc.roots[0].attributes.output_backend = "svg";
+    Object.assign(item.doc.roots[0].attributes, { output_backend: "svg", min_border: 24, min_border_left: 110 });
     const view = await embedFigure(item, stage);
+    const { fontFamily, color } = getComputedStyle(stage);
+    view.model.title.setv({ text: title, text_font: fontFamily, text_color: color, text_font_size: "17px", standoff: 14 });
     this.fill(view.model, {});
     await view.ready;
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
