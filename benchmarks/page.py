@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import Row, cpu_time, memory, ratio
@@ -13,7 +14,7 @@ from benchmarks.visitor import room
 from pacbayes.export.offline import export
 from tests.running import Server, launch_chromium
 
-CLICKS, LOADS, ROOM = 40, 5, 100
+CLICKS, LOADS, ROOM = 40, 9, 100
 
 # Times run to the animation frame in which the upper risk first has its new text.
 PROBE = """
@@ -62,12 +63,18 @@ def click_delay(page):
     return statistics.median(delays)
 
 
-def in_browser(browser, server):
-    seconds = []
+def first_loads(browser, servers):
+    """Each server's median time and size with an empty cache. They take turns, after one load to warm up."""
+    rounds = []
     for _ in range(1 + LOADS):
-        with browser.new_context() as context:
-            _, taken, size = load(context, server.url)
-            seconds.append(taken)
+        rounds.append([])
+        for server in servers:
+            with browser.new_context() as context:
+                rounds[-1].append(load(context, server.url)[1:])
+    return [{"load": seconds, "size": size} for seconds, size in np.median(rounds[1:], axis=0)]
+
+
+def clicking(browser, server):
     with browser.new_context() as context:
         load(context, server.url)[0].close()
         page, _, again = load(context, server.url)
@@ -75,7 +82,7 @@ def in_browser(browser, server):
         before = cpu_time(server)
         click = click_delay(page)
         cpu = (cpu_time(server) - before) / CLICKS
-    return {"load": statistics.median(seconds[1:]), "size": size, "again": again, "click": click, "cpu": cpu}
+    return {"again": again, "click": click, "cpu": cpu}
 
 
 async def joining(server):
@@ -89,13 +96,13 @@ async def joining(server):
 
 
 def measure():
-    ours, base = {}, {}
-    for figures, server in (
-        (ours, Server()),
-        (base, Server.panel(Path(__file__).with_name("baseline_app.py"))),
-    ):
-        with server, sync_playwright() as playwright:
-            figures |= in_browser(launch_chromium(playwright), server)
+    servers = Server(), Server.panel(Path(__file__).with_name("baseline_app.py"))
+    with servers[0], servers[1], sync_playwright() as playwright:
+        browser = launch_chromium(playwright)
+        ours, base = first_loads(browser, servers)
+        ours |= clicking(browser, servers[0])
+        base |= clicking(browser, servers[1])
+    for figures, server in zip((ours, base), servers, strict=True):
         with server:
             figures |= asyncio.run(joining(server))
     yield ratio("baseline / ours, click to new value", base["click"], ours["click"], "ms", least=3)

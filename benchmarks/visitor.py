@@ -24,6 +24,7 @@ class Visitor:
             f"ws{server.url.removeprefix('http')}/ws", connect_timeout=300, request_timeout=300
         )
         self.socket = await websocket_connect(request, subprotocols=["bokeh", token])
+        self.socket.protocol.set_nodelay(True)  # as browsers do
         await self._receive()
         self._send("PULL-DOC-REQ", {})
         while "doc" not in (content := await self._receive()):

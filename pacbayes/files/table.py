@@ -16,7 +16,8 @@ from pacbayes.files.sheet import Progress, Sheet
 
 MAX_BYTES = 2**31
 _NO_CLASSIFIER = re.compile(
-    r"((row|sample|example|image)[ _.-]?)?(id|idx|index)|row|fold|split|correct|label|y_true|true_label|target"
+    r"((row|sample|example|image)[ _.-]?)?(id|idx|index)|row|fold|split|correct|"
+    r"label|y_true|true_label|target"
 )
 _UNNAMED = re.compile(r"(Unnamed: \d+)?")  # pandas writes an index with no name, and reads it back with this
 

@@ -36,11 +36,10 @@ def certify_ensemble(
     posterior = checks.weights_or_uniform("posterior", posterior, "model.estimators_", m)
     vote = certify_vote(predictions != labels[:, None], delta, posterior=posterior)
     error = vote_mistakes(predictions, labels, vote.posterior) / n
-    unknown = np.count_nonzero(labels < 0)
-    caution = [f"{unknown} rows of y have a class that the model never saw, and count as errors."] * bool(
-        unknown
-    )
-    return replace(vote, vote_error=error, notes=(*caution, *NOTES, *vote.notes))
+    notes = [*NOTES, *vote.notes]
+    if unknown := np.count_nonzero(labels < 0):
+        notes.insert(0, f"{unknown} rows of y have a class that the model never saw, and count as errors.")
+    return replace(vote, vote_error=error, notes=tuple(notes))
 
 
 def _member_predictions(model: Any, X: Any) -> NDArray[np.int32]:

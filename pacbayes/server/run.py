@@ -18,9 +18,11 @@ from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
 from tornado.process import task_id
 
-from pacbayes.files.presets import load_presets
 from pacbayes.files.tour import load_tour
-from pacbayes.server import network, scripts
+from pacbayes.models.experiment import Experiment
+from pacbayes.models.visit import Visit
+from pacbayes.server import network, scripts, websocket
+from pacbayes.views.live import Live
 from pacbayes.views.page import serve_page
 
 
@@ -33,7 +35,7 @@ def run(
     public_host: Sequence[str],
     processes: int | None,
 ) -> None:
-    load_presets(presets)
+    experiment = Experiment(presets=presets)
     load_tour(tour)
     if processes is None:  # forking is unsafe on macOS, and Windows has none
         processes = min(2, len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
@@ -50,6 +52,8 @@ def run(
     # The workers hold one end of this pipe and the parent the other, so they stop however it does.
     parent, (orphaned, alive) = os.getpid(), os.pipe()
     signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
+    Live(Visit(experiment))  # so that no visitor waits for the templates to compile and the figure to build
+    websocket.send_promptly()
     gc.freeze()  # Panel collects garbage after visitors leave; this keeps the imports out of that pause
     server = get_server(
         {"/app": page},

@@ -37,3 +37,5 @@ def serve_page(presets: Path | None = None, tour: Path | None = None, shared_at:
     # reaches another process than the one that sent the page.
     for root in document.roots:
         root.update(stylesheets=[])
+        if "bundle" in root.properties():  # a named bundle is plain JavaScript, and skips Panel's transpiler
+            root.update(bundle="pacbayes")
