@@ -62,15 +62,15 @@ def point(number: str) -> str:
 
 def read_losses(sheet: Sheet, columns: list[int], progress: Progress) -> NDArray[Any]:
     """Columns × rows; of booleans if every loss is 0 or 1."""
-    with suppress(pa.ArrowInvalid):
-        if all(sheet.names[1:]):
-            table = _joined(map(_compact, sheet.numbers(columns, "float64", progress)))
+    for kind in "int8", "float64":
+        with suppress(pa.ArrowInvalid):
+            table = _joined(map(_compact, sheet.numbers(columns, kind, progress)))
             if table.min() >= 0 and table.max() <= 1:
                 return table
     return _joined(map(_compact, _typed_losses(sheet, columns, progress)))
 
 
-def _compact(losses: NDArray[np.float64]) -> NDArray[Any]:
+def _compact(losses: NDArray[Any]) -> NDArray[Any]:
     wrong: NDArray[np.bool_] = losses == 1
     return wrong if (wrong | (losses == 0)).all() else losses
 
@@ -90,11 +90,10 @@ def _typed_losses(sheet: Sheet, columns: list[int], progress: Progress) -> Itera
         if bad.any():
             row, column = _first(bad)
             cell = cells[indices[column, row]].as_py()
+            title = "" if start + row else f"; or, if line {sheet.header_line} is a title, delete that"
             raise ValueError(
                 f"{sheet.place(start + row, columns[column])} holds {cell[:40]!r}, "
-                "which is not a loss in [0, 1]. Mend it, or leave the column out with --ignore"
-                + f"; or, if line {sheet.header_line} is a title, delete that"
-                * (start + row == 0)
+                f"which is not a loss in [0, 1]. Mend it, or leave the column out with --ignore{title}"
             )
         yield losses
 
@@ -118,10 +117,9 @@ def read_classes(sheet: Sheet, columns: list[int], progress: Progress) -> NDArra
     """Each cell's class as a number, in an array of columns × rows whose first column is the truth."""
     table = None
     with suppress(pa.ArrowInvalid):
-        if all(sheet.names[1:]):
-            numbers = _joined(sheet.numbers(columns, "int16", progress))
-            low, high = int(numbers.min()), int(numbers.max())
-            table, classes = (numbers - low).view(np.uint16), list(map(str, range(low, high + 1)))
+        numbers = _joined(sheet.numbers(columns, "int16", progress))
+        low, high = int(numbers.min()), int(numbers.max())
+        table, classes = (numbers - low).view(np.uint16), list(map(str, range(low, high + 1)))
     if table is None:
         table, classes = _typed_classes(sheet, columns, progress)
     _check_classes(sheet, columns, table, classes)

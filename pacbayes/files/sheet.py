@@ -40,7 +40,6 @@ class Sheet:
             )
         if not any(self._records()):
             raise ValueError(f"there are no rows below the header in line {self.header_line}")
-
         self._refuse_totals()
 
     def _refuse_totals(self) -> None:
@@ -83,6 +82,8 @@ class Sheet:
 
     def numbers(self, columns: list[int], kind: str, progress: Progress) -> Iterator[NDArray[Any]]:
         """Blocks of columns × rows, if every cell is a plain number of that NumPy kind; else ArrowInvalid."""
+        if not all(self.names[1:]):
+            raise pa.ArrowInvalid("a column without a name must be checked for being empty")
         for cells in self._batches(columns, pa.from_numpy_dtype(np.dtype(kind)), progress):
             yield np.from_dlpack(cells).reshape(len(columns), -1)
 
@@ -112,7 +113,7 @@ class Sheet:
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=self.delimiter,
-                newlines_in_values=True,
+                newlines_in_values=b'"' in self._body,  # allowing for them costs a pass
                 invalid_row_handler=lambda row: "skip" if _is_blank(row.text) else "error",
             ),
             pyarrow.csv.ConvertOptions(

@@ -43,14 +43,13 @@ def read_table(
     """Read predictions, with the true class in the column `label`; or losses, if `label` is None."""
     sheet = Sheet(data, label)
     truth, columns, skipped = _sort_columns(sheet, label, ignore)
-    known = hashlib.sha256(data).hexdigest(), tuple(sheet.names[column] for column in columns), skipped
+    sha256, names = hashlib.sha256(data).hexdigest(), tuple(sheet.names[column] for column in columns)
     if truth is None:
-        return Table(*known, read_losses(sheet, columns, progress).T)
+        return Table(sha256, names, skipped, read_losses(sheet, columns, progress).T)
     codes = read_classes(sheet, [truth, *columns], progress)
     wrong = codes[1:] != codes[0]
-    return Table(
-        *known, wrong.T, codes[1:].T, codes[0], sheet.names[truth], _cautions(known[1], codes, wrong)
-    )
+    cautions = _cautions(names, codes, wrong)
+    return Table(sha256, names, skipped, wrong.T, codes[1:].T, codes[0], sheet.names[truth], cautions)
 
 
 def _cautions(names: tuple[str, ...], codes: NDArray[np.uint16], wrong: NDArray[np.bool_]) -> tuple[str, ...]:
