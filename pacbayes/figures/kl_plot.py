@@ -56,7 +56,13 @@ def kl_figure() -> Any:
     for role in "loss", "budget", "risk":
         plot.text("x", "y", source=source(f"{role}_label", *_LABEL), **text, **backed, **font("", role, 13))
     plot.text(
-        "x", "y", source=source("band_label", *_LABEL), y_range_name="frame", **text, **font("", "risk", 12)
+        "x",
+        "y",
+        source=source("band_label", *_LABEL),
+        y_range_name="frame",
+        **text,
+        **backed,
+        **font("", "risk", 12),
     )
     plot.add_tools(
         HoverTool(
@@ -120,8 +126,8 @@ def _labels(c: Certificate, values: dict[str, str], level: float, low: float, li
     """Each label has a row of its own: the top, above the level line, below it, and below zero."""
     start, end = limits
 
-    def has_room(x: float) -> bool:
-        return x - start <= 0.52 * (end - start)
+    def has_room(x: float, share: float = 0.52) -> bool:
+        return x - start <= share * (end - start)
 
     def label(x: float, y: float, text: str, above: bool, rightward: bool, dx: int = 0, dy: int = 4) -> Marks:
         anchor = ("bottom" if above else "top") + ("_left" if rightward else "_right")
@@ -129,13 +135,16 @@ def _labels(c: Certificate, values: dict[str, str], level: float, low: float, li
         return {column: [value] for column, value in zip(_LABEL, row, strict=True)}
 
     room = has_room(c.upper_risk)
+    at_end = has_room(c.upper_risk, 0.6)  # the budget's label is shorter, and clear of the curve there
     crosses = c.gibbs_loss < 1 and math.isfinite(c.budget)
     risk = "no upper crossing: " * (not crosses) + f"risk ≤ {risk_percent(c.upper_risk)}"
     # q̂'s label runs away from the drop line if it can.
     loss_rightward = c.gibbs_loss - start < 0.35 * (end - start)
     return {
         "risk_label": label(c.upper_risk, level, risk, above=not room, rightward=room, dx=8),
-        "budget_label": label(end if room else start, level, f"budget {values['budget']}", room, not room),
+        "budget_label": label(
+            end if at_end else start, level, f"budget {values['budget']}", room, not at_end
+        ),
         "loss_label": label(c.gibbs_loss, 0, f"q̂ {values['gibbs_loss']}", False, loss_rightward, dx=5, dy=2),
         "band_label": label(
             low if has_room(low) else c.upper_risk, 1, "risks still possible", False, has_room(low), 3

@@ -139,4 +139,4 @@ def sentence(certificate: Certificate) -> str:
     confidence = printing.confidence_percent(certificate.delta, certificate.draws_delta or 0)
     risk = printing.risk_percent(certificate.upper_risk)
     claim = f"With {confidence} confidence, the Gibbs classifier's true risk is at most {risk}."
-    return f"{claim} This guarantees nothing." if certificate.is_vacuous else claim
+    return f"{claim} This guarantees nothing." if risk == "100%" else claim

@@ -17,7 +17,7 @@ export function render({ model, el }) {
     const focused = root.querySelector(":focus");
     const revealed = root.querySelector("[data-reveal]")?.dataset.reveal;
     const keepChoices = connection.choices.length > 0;
-    const change = ["view", "news"].includes(message?.name) ? "jump" : dragged && dragged === lastDragged ? "drag" : "step";
+    const change = ["view", "news", "address"].includes(message?.name) ? "jump" : dragged && dragged === lastDragged ? "drag" : "step";
     page.show(frame, model.figures, { keepChoices, change });
     lastDragged = dragged;
     if (message?.name === "experiment_edit") root.querySelector("[name=experiment_edit]")?.scrollIntoView({ block: "nearest" });
