@@ -54,7 +54,7 @@ def read_table(
 
 def _cautions(names: tuple[str, ...], codes: NDArray[np.uint16], wrong: NDArray[np.bool_]) -> tuple[str, ...]:
     true = np.bincount(codes[0], minlength=int(codes.max()) + 1) > 0
-    flags = {
+    flags: dict[str, Any] = {
         "Never wrong, so check for a copy of the true classes": ~wrong.any(axis=1),
         "Predicts a class that no row has, so check that classes are written one way": (
             [] if true[codes.min() :].all() else [not true[column].all() for column in codes[1:]]

@@ -13,7 +13,7 @@ from panel.io.server import WSHandler
 class _PromptHandler(WSHandler):
     def open(self, *args: Any, **kwargs: Any) -> Any:
         self.set_nodelay(True)
-        return super().open(*args, **kwargs)
+        return super().open(*args, **kwargs)  # type: ignore[no-untyped-call]
 
 
 def send_promptly() -> None:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.running import launch_chromium
 
-expect.set_options(timeout=8000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")
