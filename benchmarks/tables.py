@@ -12,6 +12,8 @@ from benchmarks.measuring import medians, ratio
 from pacbayes.files.report import report
 from pacbayes.files.table import read_table
 
+NAMES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
+
 # Prints how far certifying a table lifts a fresh process's peak memory.
 PEAK = """
 import sys, threading, time, psutil
@@ -50,11 +52,12 @@ def measure():
         for kind, table, label in [
             ("fractional losses", fractions, None),
             ("0-1 losses", large.iloc[:, 1:].ne(large.label, axis=0).astype(int), None),
+            ("class names", large.apply(lambda column: NAMES[column]), "label"),
             ("predictions", large, "label"),
         ]:
             table.to_csv(path, index=False)
             times = medians(
-                lambda label=label: certify_file(path, label), lambda: pd.read_csv(path), rounds=3
+                lambda label=label: certify_file(path, label), lambda: pd.read_csv(path), rounds=5
             )
             yield ratio(f"table / read_csv, {kind}", *times, "ms", most=2)
 

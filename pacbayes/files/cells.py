@@ -139,7 +139,7 @@ def _typed_classes(
         if len(classes) > MAX_CLASSES:
             name = sheet.names[columns[int(np.argmax([np.unique(column).size for column in indices]))]]
             raise ValueError(no_classifier(name, f"as it takes the table past {MAX_CLASSES:,} classes"))
-        parts.append(codes.astype(np.uint16)[indices])
+        parts.append(codes.astype(np.uint16).take(indices))
     return _joined(parts), list(classes)
 
 

@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -91,7 +92,7 @@ class Sheet:
         """For each block of rows that are not blank: its distinct cells, stripped, as an Arrow array; and
         the index into those of each cell, as columns × rows."""
         try:
-            for batch in self._batches(range(len(self.names)), pa.string(), progress):
+            for batch in _one_ahead(self._batches(range(len(self.names)), pa.string(), progress)):
                 encoded = batch.dictionary_encode()
                 cells = pc.utf8_trim(pc.utf8_trim_whitespace(encoded.dictionary), '"')
                 indices: Any = np.from_dlpack(encoded.indices).reshape(len(self.names), -1)
@@ -154,6 +155,15 @@ class Sheet:
         """Where a cell is, for a person looking at the file."""
         line, _ = next(itertools.islice(self._records(), row, None), ("?", None))
         return f"line {line}, column {self.names[column]!r},"
+
+
+def _one_ahead(batches: Iterator[Any]) -> Iterator[Any]:
+    """Arrow releases the GIL, so the next block can be parsed while the caller works on this one."""
+    with ThreadPoolExecutor(1) as worker:
+        coming = worker.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = worker.submit(next, batches, None)
+            yield batch
 
 
 def _record(line: int, reader: Iterator[list[str]]) -> list[str]:

@@ -97,6 +97,11 @@ def _blocks(table: NDArray[Any]) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, len(table), size))
 
 
+def _weigh(flags: NDArray[np.bool_], weights: Floats) -> Floats:
+    """The weight that is flagged in each row. `@` would cast slowly where the columns are contiguous."""
+    return flags.astype(np.float64) @ weights
+
+
 def _rounding(m: int) -> float:
     """A bound on the relative error of a sum of m weights, in any order, and of a mean of such sums."""
     return (m + 64) * 2.0**-52
@@ -106,7 +111,7 @@ def pair_statistics(wrong: NDArray[np.bool_], posterior: Floats) -> tuple[float,
     """How often two voters drawn from the posterior both err, and how often just one of them does."""
     weights = posterior / math.fsum(posterior.tolist())
     with np.errstate(under="ignore"):
-        erring = np.concatenate([wrong[block] @ weights for block in _blocks(wrong)]).clip(max=1)
+        erring = np.concatenate([_weigh(wrong[block], weights) for block in _blocks(wrong)]).clip(max=1)
         return float(np.mean(erring**2)), float(2 * np.mean(erring * (1 - erring)))
 
 
@@ -147,7 +152,7 @@ def vote_mistakes(predictions: NDArray[Any], labels: NDArray[Any], posterior: Fl
     mistakes = 0
     for block in _blocks(predictions):
         right = predictions[block] == labels[block, None]
-        support = right @ posterior
+        support = _weigh(right, posterior)
         (contested,) = np.nonzero(support <= 0.501)
         if contested.size:
             row, voter = np.nonzero(~right[contested])
