@@ -50,8 +50,8 @@ def kl_figure() -> Any:
         "x_offset": "dx",
         "y_offset": "dy",
         "padding": 2,
+        "text_font": {"value": FONT},
     }
-    text["text_font"] = {"value": FONT}
     backed = {"background_fill_color": COLOUR["paper"], "background_fill_alpha": 0.85, "border_radius": 3}
     for role in "loss", "budget", "risk":
         plot.text("x", "y", source=source(f"{role}_label", *_LABEL), **text, **backed, **font("", role, 13))
@@ -83,8 +83,8 @@ def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
     low = kl_lower(c.gibbs_loss, c.budget)
     relaxed = BOUNDS["pinsker"].risk(c, 1)
     x_ranges = ranges.risk_ranges(low, min(1, relaxed) if pinsker else c.upper_risk)
-    by_width = sorted(x_ranges, key=lambda r: r[1] - r[0])
-    curve = _curve(c.gibbs_loss, by_width[0], (min(x_ranges)[0], max(end for _, end in x_ranges)))
+    narrowest = min(x_ranges, key=lambda r: r[1] - r[0])
+    curve = _curve(c.gibbs_loss, narrowest, (min(x_ranges)[0], max(end for _, end in x_ranges)))
     parabola = curve["p"] * pinsker
     values = printed(c)
     return {

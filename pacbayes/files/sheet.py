@@ -131,7 +131,7 @@ class Sheet:
             progress(min(1, done / max(1, self._rows_at_most)))
 
     def _records(self) -> Iterator[tuple[int, list[str]]]:
-        """The first line and the cells of each row that is not blank. Slow, so only to word an error."""
+        """The first line and the cells of each row that is not blank. Too slow for reading a whole table."""
         reader = csv.reader(itertools.islice(self._lines(), self.header_line, None), delimiter=self.delimiter)
         while True:
             line = self.header_line + reader.line_num + 1

@@ -73,10 +73,8 @@ class Dataset:
             if file.received == file.size:
                 self.file, self.incoming = file, None
             elif not chunk or file.received > file.size:
-                self.incoming, self.problem = (
-                    None,
-                    f"{file.name} changed or could not be read: choose it again",
-                )
+                self.incoming = None
+                self.problem = f"{file.name} changed or could not be read: choose it again"
 
     def advance(self, label: str | None, ignore: tuple[str, ...], delta: float, optimise: bool) -> None:
         """Take in a finished job, and start the next if the result is not yet for these settings."""

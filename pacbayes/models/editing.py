@@ -47,13 +47,10 @@ def remove_classifier(experiment: Experiment, index: int) -> None:
     _update(experiment, posterior=_rescaled(posterior, 1), prior=_rescaled(prior, 1), errors=errors)
 
 
-def best_posterior(experiment: Experiment) -> Floats:
-    errors, prior = vector(experiment, "errors"), vector(experiment, "prior")
-    return optimal_posterior(errors, experiment.n, experiment.delta, prior=prior)
-
-
 def choose_best(experiment: Experiment) -> None:
-    _update(experiment, posterior=_rescaled(best_posterior(experiment), 1))
+    errors, prior = vector(experiment, "errors"), vector(experiment, "prior")
+    best = optimal_posterior(errors, experiment.n, experiment.delta, prior=prior)
+    _update(experiment, posterior=_rescaled(best, 1))
 
 
 def reset(experiment: Experiment) -> None:

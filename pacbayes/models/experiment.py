@@ -11,6 +11,7 @@ from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.checks import Floats
 
+FIELDS = (*CONTROLS, "prior")
 VECTORS = ("posterior", "prior", "errors")
 
 

@@ -11,17 +11,17 @@ from pacbayes.files import numbers
 from pacbayes.files.presets import CONTROLS, Presets, find_name
 from pacbayes.maths import checks
 from pacbayes.models.editing import MAX_CLASSIFIERS
-from pacbayes.models.experiment import VECTORS, Experiment, has_preset_prior, resolve, vector
+from pacbayes.models.experiment import FIELDS, VECTORS, Experiment, has_preset_prior, resolve, vector
 from pacbayes.models.visit import MAX_N, Visit
 
-_FIELDS = {name: field for name, field in Visit.param.objects(instance=False).items() if name != "name"}
+_VISIT_FIELDS = {name: field for name, field in Visit.param.objects(instance=False).items() if name != "name"}
 _SWITCH = {"1": True, "true": True, "0": False, "false": False}
 _MAX_TEXT = 2000
 
 
 def experiment_texts(experiment: Experiment) -> dict[str, str]:
     """The four controls are always written, so that a link outlives a change of the presets' start."""
-    fields = CONTROLS if has_preset_prior(experiment) else (*CONTROLS, "prior")
+    fields = CONTROLS if has_preset_prior(experiment) else FIELDS
     return {field: _experiment_text(experiment, field) for field in fields}
 
 
@@ -43,7 +43,9 @@ def text(visit: Visit, name: str) -> str:
 
 def write(visit: Visit) -> str:
     changed = {
-        name: text(visit, name) for name, field in _FIELDS.items() if getattr(visit, name) != field.default
+        name: text(visit, name)
+        for name, field in _VISIT_FIELDS.items()
+        if getattr(visit, name) != field.default
     }
     return urlencode(experiment_texts(visit.experiment) | changed, safe=",")
 
@@ -53,9 +55,9 @@ def read(visit: Visit, texts: Mapping[str, str]) -> dict[str, str]:
     problems, shown, certified = {}, {}, {}
     for name, typed in texts.items():
         try:
-            if name in _FIELDS:
-                shown[name] = _parse(name, _FIELDS[name], typed.strip())
-            elif name in (*CONTROLS, "prior"):
+            if name in _VISIT_FIELDS:
+                shown[name] = _parse(name, _VISIT_FIELDS[name], typed.strip())
+            elif name in FIELDS:
                 certified[name] = _parse_experiment_field(visit.experiment.presets, name, typed)
         except ValueError as error:
             problems[name] = str(error)

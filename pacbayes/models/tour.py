@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pacbayes.files.presets import CONTROLS, Presets, parse_choice
+from pacbayes.files.presets import Presets, parse_choice
 from pacbayes.files.tour import Step, load_tour
-from pacbayes.models.experiment import Experiment
+from pacbayes.models.experiment import FIELDS, Experiment
 from pacbayes.models.visit import Visit
 
 
@@ -57,4 +57,4 @@ def set_up_slide(visit: Visit) -> None:
         wanted = slide(visit).experiment
     except ValueError:
         return  # the page shows the reason in the slide's place
-    visit.experiment.param.update({field: getattr(wanted, field) for field in (*CONTROLS, "prior")})
+    visit.experiment.param.update({field: getattr(wanted, field) for field in FIELDS})
