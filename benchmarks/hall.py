@@ -12,7 +12,7 @@ from benchmarks.measuring import Row, cpu_time, memory, ratio
 from benchmarks.tables import predictions
 from benchmarks.visitor import Visitor, room
 from pacbayes import certify
-from pacbayes.files.presets import CONTROLS, load_presets
+from pacbayes.formats.presets import CONTROLS, load_presets
 from pacbayes.maths.certificate import printed
 from tests.running import Server
 

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measuring import medians, ratio
-from pacbayes.files.report import report
-from pacbayes.files.table import read_table
+from pacbayes.formats.report import report
+from pacbayes.formats.table import read_table
 
 NAMES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
 
 # Prints how far certifying a table lifts a fresh process's peak memory.
 PEAK = """
 import sys, threading, time, psutil
-from pacbayes.files import report, table
+from pacbayes.formats import report, table
 table.read_table(b"label,a\\n1,1")
 process = psutil.Process()
 peak = start = process.memory_info().rss

@@ -15,7 +15,7 @@ from sphinx.util.osutil import relative_uri
 
 from pacbayes.export.offline import check_state_count, export
 from pacbayes.figures import html
-from pacbayes.files.presets import CONTROLS, load_presets, parse_choice
+from pacbayes.formats.presets import CONTROLS, load_presets, parse_choice
 from pacbayes.maths.certificate import rows, sentence
 from pacbayes.models import link
 from pacbayes.models.experiment import Experiment

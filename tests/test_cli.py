@@ -9,7 +9,7 @@ from pacbayes.cli import terminal
 from tests.running import ROOT
 
 WORKED = ["certify", "--posterior", "0.8,0.1,0.1", "--errors", "0,0.1,0.3", "--n", "100"]
-EXAMPLE = ROOT / "pacbayes" / "files" / "digits_forest.csv"
+EXAMPLE = ROOT / "pacbayes" / "formats" / "digits_forest.csv"
 
 
 def strict(text):
@@ -90,7 +90,7 @@ def test_a_long_run_shows_progress(command, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "path", sorted(Path(__file__).with_name("files").glob("format-1-*.json")), ids=lambda p: p.stem
+    "path", sorted(Path(__file__).with_name("formats").glob("format-1-*.json")), ids=lambda p: p.stem
 )
 def test_format_1_verifies_for_good(command, path):
     assert command("verify", path).exit_code == 0
@@ -110,7 +110,7 @@ def test_format_1_verifies_for_good(command, path):
     ],
 )
 def test_verify_names_the_field_that_differs(command, tmp_path, keys, factor, code, message):
-    saved = node = json.loads((ROOT / "tests/files/format-1-table.json").read_text())
+    saved = node = json.loads((ROOT / "tests/formats/format-1-table.json").read_text())
     for key in keys[:-1]:
         node = node[key]
     node[keys[-1]] *= factor

@@ -6,8 +6,8 @@ from time import monotonic
 
 import click
 
-from pacbayes.files import record
-from pacbayes.files.report import NO_VOTE_NOTE, OPTIMISED_NOTE, Report
+from pacbayes.formats import record
+from pacbayes.formats.report import NO_VOTE_NOTE, OPTIMISED_NOTE, Report
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import assumptions, rows, sentence
 from pacbayes.maths.vote import VOTE_BOUNDS, VOTE_NOTE, vote_rows

@@ -15,8 +15,8 @@ from pacbayes.figures import html
 from pacbayes.figures.canvas import as_json
 from pacbayes.figures.experiment import experiment_context
 from pacbayes.figures.kl_plot import kl_figure, kl_marks
-from pacbayes.files.numbers import as_text
-from pacbayes.files.presets import CONTROLS, Presets, load_presets
+from pacbayes.formats.numbers import as_text
+from pacbayes.formats.presets import CONTROLS, Presets, load_presets
 from pacbayes.models.experiment import Experiment
 from pacbayes.models.visit import Visit
 

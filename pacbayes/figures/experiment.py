@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pacbayes.files.presets import CONTROLS
+from pacbayes.formats.presets import CONTROLS
 from pacbayes.models import link
 from pacbayes.models.experiment import VECTORS, Experiment, vector
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from pacbayes.files.numbers import as_text
+from pacbayes.formats.numbers import as_text
 from pacbayes.maths import certificate, printing
 
 STATIC = Path(__file__).with_name("static")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from numpy.typing import ArrayLike
 
 from pacbayes.maths import checks, printing, steps
+from pacbayes.maths.errors import Field, InputError
 
 LABELS = {
     "gibbs_loss": "Empirical Gibbs loss",
@@ -114,7 +115,8 @@ def certify_summary(
 
     draws = checks.count("draws", draws)
     if delta + draws_delta >= 1:
-        raise ValueError(f"delta + draws_delta is {delta + draws_delta:g}, which leaves no confidence")
+        cause = f" is {delta + draws_delta:g}, which leaves no confidence"
+        raise InputError(Field("delta"), " + ", Field("draws_delta"), cause)
     corrected = steps.upper_risk(gibbs_loss, (math.log(2) - math.log(draws_delta)) / draws)
     certificate = certify_summary(corrected, kl_divergence, n, delta)
     return replace(certificate, sampled_loss=gibbs_loss, draws=draws, draws_delta=draws_delta)

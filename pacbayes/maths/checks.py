@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pacbayes.maths.errors import Field, InputError
+
 Floats = NDArray[np.float64]
 
 SUM_TOLERANCE = 1e-5
@@ -22,14 +24,14 @@ def numbers(name: str, value: ArrayLike, high: float = math.inf) -> Floats:
             raise TypeError
         array = given.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"{name} must be numeric, not {reprlib.repr(value)}") from None
+        raise InputError(Field(name), f" must be numeric, not {reprlib.repr(value)}") from None
     if array.size and not (array.min() >= 0 and array.max() <= high):
         bad = float(array[~((array >= 0) & (array <= high))][0])
         verb = "contains" if array.ndim else "is"
         if math.isnan(bad):
-            raise ValueError(f"{name} {verb} NaN, which is not a number")
+            raise InputError(Field(name), f" {verb} NaN, which is not a number")
         cause = "negative" if high == math.inf else f"outside [0, {high:g}]"
-        raise ValueError(f"{name} {verb} {bad!r}, which is {cause}")
+        raise InputError(Field(name), f" {verb} {bad!r}, which is {cause}")
     return array
 
 
@@ -37,7 +39,7 @@ def number(name: str, value: Any, high: float = math.inf) -> float:
     """One number in [0, high]."""
     array = numbers(name, value, high)
     if array.ndim:
-        raise ValueError(f"{name} must be one number, not {reprlib.repr(value)}")
+        raise InputError(Field(name), f" must be one number, not {reprlib.repr(value)}")
     return float(array) + 0.0  # −0.0 would print with its sign
 
 
@@ -45,7 +47,7 @@ def probability(name: str, value: Any) -> float:
     """One number in (0, 1)."""
     result = number(name, value)
     if not 0 < result < 1:
-        raise ValueError(f"{name} is {result:g}, but must lie strictly between 0 and 1")
+        raise InputError(Field(name), f" is {result:g}, but must lie strictly between 0 and 1")
     return result
 
 
@@ -53,9 +55,9 @@ def count(name: str, value: Any, least: int = 1) -> int:
     """A whole number; 1e6 is one, True is not."""
     whole = isinstance(value, Integral) or (isinstance(value, float | np.floating) and value.is_integer())
     if whole and int(value) > MAX_COUNT:
-        raise ValueError(f"{name} is above the limit of {MAX_COUNT:.0e}")
+        raise InputError(Field(name), f" is above the limit of {MAX_COUNT:.0e}")
     if not whole or isinstance(value, bool) or value < least:
-        raise ValueError(f"{name} must be a whole number from {least} up, not {reprlib.repr(value)}")
+        raise InputError(Field(name), f" must be a whole number from {least} up, not {reprlib.repr(value)}")
     return int(value)
 
 
@@ -63,9 +65,11 @@ def vector(name: str, value: ArrayLike, high: float = 1) -> Floats:
     """One number in [0, high] for each classifier."""
     array = numbers(name, value, high)
     if array.ndim != 1:
-        raise ValueError(f"{name} must be a list with one number per classifier, not of shape {array.shape}")
+        raise InputError(
+            Field(name), f" must be a list with one number per classifier, not of shape {array.shape}"
+        )
     if not array.size:
-        raise ValueError(f"{name} is empty, but needs at least one classifier")
+        raise InputError(Field(name), " is empty, but needs at least one classifier")
     return array
 
 
@@ -75,14 +79,14 @@ def weights(name: str, value: ArrayLike) -> Floats:
     with np.errstate(over="ignore"):
         total = array.sum()
     if abs(total - 1) > SUM_TOLERANCE + 1e-15:  # 3 × 0.33333 is on the line, and rounds to just past it
-        raise ValueError(f"{name} sums to {total:.10g}, not 1")
+        raise InputError(Field(name), f" sums to {total:.10g}, not 1")
     return array
 
 
 def same_length(name: str, size: int, other: str, other_size: int) -> None:
     if size != other_size:
         entries = "entry" if size == 1 else "entries"
-        raise ValueError(f"{name} has {size} {entries} but {other} has {other_size}")
+        raise InputError(Field(name), f" has {size} {entries} but ", Field(other), f" has {other_size}")
 
 
 def weights_or_uniform(name: str, value: ArrayLike | None, other: str, size: int) -> Floats:

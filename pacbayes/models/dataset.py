@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pacbayes import files
-from pacbayes.files import text
-from pacbayes.files.report import Report, report
+from pacbayes import formats
+from pacbayes.formats import text
+from pacbayes.formats.report import Report, report
 
 if TYPE_CHECKING:
-    from pacbayes.files.table import Table
+    from pacbayes.formats.table import Table
 
 MAX_UPLOAD = 50 * 2**20
 _WORKER = ThreadPoolExecutor(1)  # one table at a time bounds the memory, and leaves the loop its share
@@ -105,10 +105,10 @@ class Dataset:
         self._job = _WORKER.submit(work)
 
     def _read(self, file: File, label: str | None, ignore: tuple[str, ...]) -> "Table":
-        from pacbayes.files.table import read_table  # Arrow is large, and most visitors bring no table
+        from pacbayes.formats.table import read_table  # Arrow is large, and most visitors bring no table
 
         if file is EXAMPLE:
-            return read_table(Path(files.__file__).with_name(file.name).read_bytes())
+            return read_table(Path(formats.__file__).with_name(file.name).read_bytes())
         return read_table(
             b"".join(file.chunks), label, ignore, lambda share: setattr(self, "progress", share)
         )

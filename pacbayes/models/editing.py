@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pacbayes.files.numbers import parse_number
+from pacbayes.formats.numbers import parse_number
 from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.optimal import optimal_posterior

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import param
 
-from pacbayes.files.presets import CONTROLS, Presets, find_name, load_presets
+from pacbayes.formats.presets import CONTROLS, Presets, find_name, load_presets
 from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.checks import Floats

@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 import param
 
-from pacbayes.files import numbers
-from pacbayes.files.presets import CONTROLS, Presets, find_name
+from pacbayes.formats import numbers
+from pacbayes.formats.presets import CONTROLS, Presets, find_name
 from pacbayes.maths import checks
 from pacbayes.models.editing import MAX_CLASSIFIERS
 from pacbayes.models.experiment import FIELDS, VECTORS, Experiment, has_preset_prior, resolve, vector

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pacbayes.files.presets import Presets, parse_choice
-from pacbayes.files.tour import Step, load_tour
+from pacbayes.formats.presets import Presets, parse_choice
+from pacbayes.formats.tour import Step, load_tour
 from pacbayes.models.experiment import FIELDS, Experiment
 from pacbayes.models.visit import Visit
 

@@ -18,7 +18,7 @@ from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
 from tornado.process import task_id
 
-from pacbayes.files.tour import load_tour
+from pacbayes.formats.tour import load_tour
 from pacbayes.models.experiment import Experiment
 from pacbayes.models.visit import Visit
 from pacbayes.server import network, scripts, websocket

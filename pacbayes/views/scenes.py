@@ -11,9 +11,9 @@ from pacbayes.figures.canvas import Marks
 from pacbayes.figures.chart import chart_marks
 from pacbayes.figures.experiment import experiment_context
 from pacbayes.figures.kl_plot import kl_marks
-from pacbayes.files import report
-from pacbayes.files.numbers import as_text
-from pacbayes.files.record import Record, record
+from pacbayes.formats import report
+from pacbayes.formats.numbers import as_text
+from pacbayes.formats.record import Record, record
 from pacbayes.maths import steps
 from pacbayes.maths.bounds import BOUNDS, compare_bounds
 from pacbayes.maths.certificate import assumptions

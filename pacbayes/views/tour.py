@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 
 from pacbayes.figures.experiment import experiment_context
 from pacbayes.figures.html import render
-from pacbayes.files.tour import PLACEHOLDER
+from pacbayes.formats.tour import PLACEHOLDER
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import LABELS, printed
 from pacbayes.models import link, tour

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 
 from pacbayes import certify
-from pacbayes.files.presets import load_presets
+from pacbayes.formats.presets import load_presets
 from pacbayes.maths.certificate import printed
 
 WORKED = ["0.040000", "0.459580", "0.064510", "0.150639"]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pacbayes.files import document
-from pacbayes.files.presets import CONTROLS
+from pacbayes.formats import yaml_tree
+from pacbayes.formats.presets import CONTROLS
 from pacbayes.maths.certificate import LABELS
 
 PLACEHOLDER = re.compile(r"\{(before\.)?([^{}]*)\}")
@@ -35,19 +35,19 @@ class Step:
 
 def load_tour(path: str | os.PathLike[str] | None = None) -> tuple[Step, ...]:
     """The steps in a file, or the shipped ones. A mistake raises a ValueError that names its step."""
-    return document.load(Path(path) if path else document.shipped("tour.yaml"), _steps)
+    return yaml_tree.load(Path(path) if path else yaml_tree.shipped("tour.yaml"), _steps)
 
 
 def _steps(tree: Any) -> tuple[Step, ...]:
-    nodes = document.mapping("the file", tree, required=["steps"])["steps"]
+    nodes = yaml_tree.mapping("the file", tree, required=["steps"])["steps"]
     if not isinstance(nodes, list) or not nodes:
         raise ValueError("steps must be a list, with a dash before each step")
     return tuple(_step(f"step {number}", node) for number, node in enumerate(nodes, 1))
 
 
 def _step(key: str, node: Any) -> Step:
-    step = document.mapping(key, node, ("title", "start", "change", "watch", "ask", "explain"))
-    watch = document.scalars(f"watch in {key}", step["watch"])
+    step = yaml_tree.mapping(key, node, ("title", "start", "change", "watch", "ask", "explain"))
+    watch = yaml_tree.scalars(f"watch in {key}", step["watch"])
     for name in watch:
         if name not in LABELS:
             raise ValueError(f"watch in {key} has {name!r}, which is not one of {', '.join(LABELS)}")
@@ -57,12 +57,12 @@ def _step(key: str, node: Any) -> Step:
 
 
 def _controls(key: str, node: Any) -> dict[str, str]:
-    given = document.mapping(key, node, optional=CONTROLS)
-    return {name: document.scalar(f"{name} of {key}", value) for name, value in given.items()}
+    given = yaml_tree.mapping(key, node, optional=CONTROLS)
+    return {name: yaml_tree.scalar(f"{name} of {key}", value) for name, value in given.items()}
 
 
 def _prose(key: str, node: Any) -> str:
-    text = document.scalar(key, node)
+    text = yaml_tree.scalar(key, node)
     for match in PLACEHOLDER.finditer(text):
         if match[2] not in _FACTS:
             raise ValueError(f"{key} has {match[0]}, but the values known are {', '.join(_FACTS)}")

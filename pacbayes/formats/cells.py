@@ -16,8 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pacbayes.files.numbers import parse_number
-from pacbayes.files.sheet import Progress, Sheet
+from pacbayes.formats.numbers import parse_number
+from pacbayes.formats.sheet import Progress, Sheet
 
 MAX_CLASSES = 50_000
 NUMBER = re.compile(r"[+-]?(\d{1,50}([.,]\d{0,50})?|[.,]\d{1,50})([eE][+-]?\d{1,3})?")

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pacbayes.files.record import Record, record
+from pacbayes.formats.record import Record, record
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.maths.vote import pair_statistics, vote_mistakes
 
 if TYPE_CHECKING:
-    from pacbayes.files.table import Table
+    from pacbayes.formats.table import Table
 
 OPTIMISED_NOTE = (
     "This posterior is the best for the Gibbs certificate, not for the vote. It makes a different vote, "

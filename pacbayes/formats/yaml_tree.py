@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from pacbayes.files import text
+from pacbayes.formats import text
 
 MAX_BYTES = 2**20
 MAX_VALUES = 200_000  # with each alias counted as what it stands for

@@ -1,9 +1,9 @@
 import pytest
 
 from pacbayes import Experiment
-from pacbayes.files.numbers import parse_count, parse_number
-from pacbayes.files.presets import load_presets
-from pacbayes.files.tour import load_tour
+from pacbayes.formats.numbers import parse_count, parse_number
+from pacbayes.formats.presets import load_presets
+from pacbayes.formats.tour import load_tour
 from tests.running import ROOT
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pacbayes.files import document, numbers
+from pacbayes.formats import numbers, yaml_tree
 from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
 
@@ -44,11 +44,11 @@ def _folded(text: str) -> str:
 
 def load_presets(path: str | os.PathLike[str] | None = None) -> Presets:
     """The presets in a file, or the shipped ones. A mistake raises a ValueError that names its key."""
-    return document.load(Path(path) if path else document.shipped("presets.yaml"), _presets)
+    return yaml_tree.load(Path(path) if path else yaml_tree.shipped("presets.yaml"), _presets)
 
 
 def _presets(tree: Any) -> Presets:
-    top = document.mapping("the file", tree, required=("prior", *CONTROLS, "start"))
+    top = yaml_tree.mapping("the file", tree, required=("prior", *CONTROLS, "start"))
     prior = _vector("prior", top["prior"], checks.weights)
     choices: dict[str, Any] = {
         "posterior": _named("posterior", top["posterior"], checks.weights, len(prior)),
@@ -57,24 +57,26 @@ def _presets(tree: Any) -> Presets:
         "delta": _listed("delta", top["delta"], numbers.parse_probability),
     }
     presets, start = Presets(prior, **choices, start={}), {}
-    for field, node in document.mapping("start", top["start"], required=CONTROLS).items():
-        start[field] = parse_choice(presets, field, f"start.{field}", document.scalar(f"start.{field}", node))
+    for field, node in yaml_tree.mapping("start", top["start"], required=CONTROLS).items():
+        start[field] = parse_choice(
+            presets, field, f"start.{field}", yaml_tree.scalar(f"start.{field}", node)
+        )
     return replace(presets, start=start)
 
 
 def _vector(key: str, node: Any, check: Callable[[str, Any], Floats]) -> Vector:
     return tuple(
-        check(key, [numbers.parse_number(key, text) for text in document.scalars(key, node)]).tolist()
+        check(key, [numbers.parse_number(key, text) for text in yaml_tree.scalars(key, node)]).tolist()
     )
 
 
 def _named(key: str, node: Any, check: Callable[[str, Any], Floats], size: int) -> dict[str, Vector]:
     vectors: dict[str, Vector] = {}
-    _check_choices(key, len(document.mapping(key, node)))
+    _check_choices(key, len(yaml_tree.mapping(key, node)))
     for name, child in node.items():
         if twin := find_name(vectors, name):
             raise ValueError(f"{key} has both {twin!r} and {name!r}, which a link cannot tell apart")
-        vectors[document.scalar(f"each name in {key}", name)] = vector = _vector(
+        vectors[yaml_tree.scalar(f"each name in {key}", name)] = vector = _vector(
             f"{key}.{name}", child, check
         )
         checks.same_length(f"{key}.{name}", len(vector), "prior", size)
@@ -82,7 +84,7 @@ def _named(key: str, node: Any, check: Callable[[str, Any], Floats], size: int) 
 
 
 def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[Any, ...]:
-    texts = document.scalars(key, node)
+    texts = yaml_tree.scalars(key, node)
     if any(re.fullmatch(r"0\d+", text) for text in texts):
         raise ValueError(f"{key} has a comma inside a number, which splits it in two: write 10000, or 0.05")
     values = [parse(key, text) for text in texts]

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pacbayes.files.cells import NUMBER, no_classifier, point, read_classes, read_losses
-from pacbayes.files.sheet import Progress, Sheet
+from pacbayes.formats.cells import NUMBER, no_classifier, point, read_classes, read_losses
+from pacbayes.formats.sheet import Progress, Sheet
 
 MAX_BYTES = 2**31
 _NO_CLASSIFIER = re.compile(

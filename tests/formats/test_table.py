@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from pacbayes.files import sheet
-from pacbayes.files.table import read_table
+from pacbayes.formats import sheet
+from pacbayes.formats.table import read_table
 
 CLEAN = "label,a,b,c\n1,1,2,1\n2,2,2,0\n0,1,0,0\n"
 WRONG = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]

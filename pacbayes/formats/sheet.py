@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from pacbayes.files import text
+from pacbayes.formats import text
 
 MAX_CELLS = 10**8
 MAX_COLUMNS = 20_000

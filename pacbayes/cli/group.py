@@ -1,0 +1,33 @@
+"""The `pacbayes` command. Each subcommand imports what only it needs, so that `certify` starts fast."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from pacbayes.cli.certify import certify, certify_summary, verify
+from pacbayes.cli.export import export
+from pacbayes.cli.serve import serve
+from pacbayes.cli.table import certify_table
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise have no δ
+        try:
+            return super().invoke(ctx)
+        except ValueError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[serve, certify, certify_summary, certify_table, verify, export],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="pacbayes", prog_name="pacbayes")
+def main() -> None:
+    """See, teach and compute PAC-Bayes certificates."""

@@ -1,0 +1,34 @@
+"""`pacbayes serve`."""
+
+from typing import Any
+
+import click
+
+from pacbayes.cli import options
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=5006, show_default=True, metavar="N")
+@click.option("--share", is_flag=True, help="Let anyone on the local network open the page.")
+@options.presets
+@click.option("--tour", type=options.FILE, help="Your own copy of tour.yaml.")
+@click.option("--no-show", is_flag=True, help="Do not open a browser.")
+@click.option(
+    "--public-host",
+    envvar="PACBAYES_PUBLIC_HOST",
+    show_envvar=True,
+    multiple=True,
+    metavar="HOST[:PORT]",
+    help="What visitors type, if that is a proxy's or a container's address. Repeatable.",
+)
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="Server processes.  [default: 2 on Linux with several cores, else 1]",
+)
+def serve(no_show: bool, **settings: Any) -> None:
+    """Run the app, for this computer alone unless you --share it."""
+    from pacbayes.server.run import run
+
+    run(show=not no_show, **settings)

@@ -1,0 +1,26 @@
+"""An error that knows which fields it speaks of, so that each caller can name them its own way."""
+
+from collections.abc import Mapping
+
+
+class Field(str):
+    """A field's name in Python, as one part of an `InputError`."""
+
+
+class InputError(ValueError):
+    """A message in parts: text, and the fields that it mentions. The first field is the one at fault.
+
+    >>> error = InputError(Field("gibbs_loss"), " is negative")
+    >>> str(error), error.worded({"gibbs_loss": "--gibbs-loss"})
+    ('gibbs_loss is negative', '--gibbs-loss is negative')
+    """
+
+    @property
+    def field(self) -> str | None:
+        return next((str(part) for part in self.args if isinstance(part, Field)), None)
+
+    def worded(self, names: Mapping[str, str]) -> str:
+        return "".join(names.get(part, part) if isinstance(part, Field) else part for part in self.args)
+
+    def __str__(self) -> str:
+        return self.worded({})
