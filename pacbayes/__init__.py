@@ -13,6 +13,7 @@ from pacbayes.maths.ensemble import certify_ensemble
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.inverse import kl_lower, kl_upper
 from pacbayes.maths.optimal import optimal_posterior
+from pacbayes.maths.optimal_vote import optimal_vote_posterior
 from pacbayes.maths.samples import samples_needed
 from pacbayes.maths.vote import VoteCertificate, certify_vote
 
@@ -35,6 +36,7 @@ __all__ = [
     "kl_lower",
     "kl_upper",
     "optimal_posterior",
+    "optimal_vote_posterior",
     "samples_needed",
 ]
 

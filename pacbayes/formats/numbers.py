@@ -51,8 +51,9 @@ def parse_probability(name: str, text: str) -> float:
 
 
 def parse_vector(name: str, text: str) -> tuple[float, ...]:
-    """Reads numbers with commas between them."""
-    return tuple(parse_number(name, part) for part in text.strip().strip("[]").split(","))
+    """Reads numbers with commas between them, and perhaps one after the last."""
+    listed = text.strip().strip("[]").rstrip().removesuffix(",")
+    return tuple(parse_number(name, part) for part in listed.split(","))
 
 
 def as_text(value: float | Iterable[float]) -> str:

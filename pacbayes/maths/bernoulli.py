@@ -39,6 +39,6 @@ def kl(q: ArrayLike, p: ArrayLike) -> Any:
     >>> round(kl(0.04, 0.15), 6)
     0.063959
     """
-    q, p = checks.broadcast(checks.numbers("q", q, 1), "p", checks.numbers("p", p, 1))
+    q, p = checks.broadcast(q, "p", p, 1)
     result = divergence_term(q, p, q - p) + divergence_term(1 - q, 1 - p, p - q)
     return result if result.ndim else float(result)

@@ -74,6 +74,7 @@ def certify(
     >>> round(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], n=100).upper_risk, 6)
     0.150639
     """
+    checks.same_labels(posterior=posterior, errors=errors, prior=prior)
     posterior = checks.weights("posterior", posterior)
     errors = checks.vector("errors", errors)
     checks.same_length("errors", errors.size, "posterior", posterior.size)

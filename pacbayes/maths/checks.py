@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from itertools import combinations
 from numbers import Integral
 from typing import Any
 
@@ -16,11 +17,51 @@ SUM_TOLERANCE = 1e-5
 MAX_COUNT = 10**300  # keeps 1/n a normal float
 
 
+def unmasked(name: str, value: Any) -> None:
+    """Refuse a NumPy mask, which `np.asarray` would drop; in a list of masked rows too."""
+    if _has_mask(value):
+        raise InputError(Field(name), " has masked entries, which mean nothing here: fill or remove them")
+
+
+def _has_mask(value: Any, depth: int = 8) -> bool:
+    if not isinstance(value, list | tuple):
+        return isinstance(value, np.ma.MaskedArray) and bool(np.ma.is_masked(value))
+    nested = any(issubclass(kind, list | tuple | np.ma.MaskedArray) for kind in set(map(type, value)))
+    return nested and depth > 0 and any(_has_mask(entry, depth - 1) for entry in value)
+
+
+def same_labels(axis: int = -1, /, **values: Any) -> None:
+    """Refuse pandas objects whose labels along `axis` disagree, because entries are paired by position.
+
+    The last axis is a Series' index and a DataFrame's columns; pass 0 to compare rows, as of X and y.
+    The default index, 0, 1, 2 …, names nothing, so it disagrees only with itself in another order.
+    """
+    labelled = [
+        (name, value.axes[axis])
+        for name, value in values.items()
+        if isinstance(getattr(value, "axes", None), list) and len(value.axes) >= -axis
+    ]
+    for (name, labels), (other, others) in combinations(labelled, 2):
+        if len(labels) != len(others) or labels.equals(others):
+            continue  # a difference in length has a message of its own
+        mine, theirs, default = labels.tolist(), others.tolist(), list(range(len(labels)))
+        if mine == theirs or (default in (mine, theirs) and set(mine) != set(theirs)):
+            continue
+        ours, yours = next(pair for pair in zip(mine, theirs, strict=True) if pair[0] != pair[1])
+        raise InputError(
+            Field(other),
+            f" has the label {yours!r} where ",
+            Field(name),
+            f" has {ours!r}: put them in one order with .reindex(), or drop the labels with .to_numpy()",
+        )
+
+
 def numbers(name: str, value: ArrayLike, high: float = math.inf) -> Floats:
     """An array of any shape, with every entry in [0, high]."""
+    unmasked(name, value)
     try:
         given = np.asarray(value)
-        if given.dtype.kind not in "biufO" or value is None or np.ma.is_masked(value):
+        if given.dtype.kind not in "biufO" or value is None:
             raise TypeError
         array = given.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
@@ -96,8 +137,13 @@ def weights_or_uniform(name: str, value: ArrayLike | None, other: str, size: int
     return array
 
 
-def broadcast(q: Floats, name: str, other: Floats) -> tuple[Floats, ...]:
+def broadcast(q: ArrayLike, name: str, other: ArrayLike, high: float = math.inf) -> tuple[Floats, ...]:
+    """`q` in [0, 1] and `other` in [0, high], in one shape."""
+    arrays = numbers("q", q, 1), numbers(name, other, high)
+    for axis in -1, -2:
+        same_labels(axis, q=q, **{name: other})
     try:
-        return np.broadcast_arrays(q, other)
+        return np.broadcast_arrays(*arrays)
     except ValueError:
-        raise ValueError(f"q has shape {q.shape} but {name} has shape {other.shape}") from None
+        first, second = (f" has shape {array.shape}" for array in arrays)
+        raise InputError(Field("q"), first, " but ", Field(name), second) from None

@@ -68,7 +68,7 @@ def _lower(q: Floats, budget: Floats) -> Floats:
 
 
 def _apply(root: Callable[[Floats, Floats], Floats], q: ArrayLike, budget: ArrayLike) -> Any:
-    q, budget = checks.broadcast(checks.numbers("q", q, 1), "budget", checks.numbers("budget", budget))
+    q, budget = checks.broadcast(q, "budget", budget)
     shape, q, budget = q.shape, q.ravel(), budget.ravel()
     result = np.empty(q.size)
     with np.errstate(all="ignore"):  # budget/0 is capped, and 0/0 only arises where the answer is q

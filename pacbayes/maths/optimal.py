@@ -37,6 +37,7 @@ def optimal_posterior(
     >>> optimal_posterior([0.1, 0.12, 0.3], n=100).round(4)
     array([0.8922, 0.1078, 0.    ])
     """
+    checks.same_labels(errors=errors, prior=prior)
     errors = checks.vector("errors", errors)
     prior = checks.weights_or_uniform("prior", prior, "errors", errors.size)
     n, delta = checks.count("n", n), checks.probability("delta", delta)

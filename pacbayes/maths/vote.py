@@ -1,8 +1,7 @@
 """Bounds on the weighted majority vote, which the Gibbs certificate does not cover."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,8 @@ from pacbayes.maths import checks, printing, steps
 from pacbayes.maths.certificate import Certificate, certify, rows
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.inverse import kl_lower
+from pacbayes.maths.voters import Voters, blocks, voters, weigh
+from pacbayes.maths.voters import pair_statistics as pair_statistics
 
 # Each bound's label, and what it is made from.
 VOTE_BOUNDS = {
@@ -23,7 +24,11 @@ VOTE_NOTE = (
     "The three bounds cover the true risk of the vote weighted by the posterior, in which a tie is an "
     "error. Each holds on its own at 1 − δ; to quote the smallest, use δ/3."
 )
-_BLOCK_CELLS = 2**18
+OUT_OF_BAG_NOTE = (
+    "Out of bag: each member is scored on at least {n:,} rows that did not train it, and each pair on at "
+    "least {pair_n:,}. The bags must have been drawn without regard to the data, and no member may have "
+    "seen the labels outside its own."
+)
 
 
 @dataclass(frozen=True)
@@ -60,59 +65,58 @@ def certify_vote(
     posterior: ArrayLike | None = None,
     prior: ArrayLike | None = None,
 ) -> VoteCertificate:
-    """Certify the majority vote from a table of 0-1 losses: a row per example, a column per classifier.
+    """Certify the majority vote from a table of 0-1 losses.
 
-    The examples must have played no part in training the classifiers or choosing the prior. `posterior`
-    and `prior` are uniform by default. Time is linear in the size of the table.
+    Time is linear in the size of the table. Out of bag it is rows × members², for up to 5,000 members.
 
+    Parameters
+    ----------
+    losses : array_like
+        A row per example and a column per classifier. No example may have trained a classifier that it
+        scores, or chosen the prior. A masked array is out of bag: a masked cell is a row that trained
+        that member. Each member, and each pair, is then scored on its own unseen rows, and n is the
+        fewest that any has.
+    delta : float
+        The chance that a bound fails.
+    posterior, prior : array_like, optional
+        A weight for each column; uniform by default.
+
+    Returns
+    -------
+    VoteCertificate
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or pandas labels disagree; the message names it.
+
+    Examples
+    --------
     >>> losses = np.zeros((1000, 3))
     >>> losses[:100, 0] = losses[100:200, 1] = losses[200:300, 2] = 1
     >>> round(certify_vote(losses).tandem, 6)
     0.237395
     """
-    table = _zero_one(losses)
-    n, m = table.shape
-    posterior = checks.weights_or_uniform("posterior", posterior, "each row of losses", m)
-    gibbs = certify(posterior, np.count_nonzero(table, axis=0) / n, n, delta, prior=prior)
-    return bound_vote(gibbs, posterior, *pair_statistics(table, posterior))
+    table = voters(losses)
+    checks.same_labels(losses=losses, posterior=posterior, prior=prior)
+    return certify_voters(table, delta, posterior, prior)
 
 
-def _zero_one(losses: ArrayLike) -> NDArray[np.bool_]:
-    try:
-        table = np.asarray(losses)
-    except ValueError:
-        raise ValueError("losses must be a table whose rows all have the same length") from None
-    if table.ndim != 2 or not table.size:
-        raise ValueError(f"losses must be a table of examples × classifiers, not of shape {table.shape}")
-    wrong: NDArray[np.bool_] = table == 1
-    valid = wrong | (table == 0)
-    if not valid.all():
-        row, column = np.unravel_index(valid.argmin(), valid.shape)
-        raise ValueError(f"losses[{row}, {column}] is {table.item(row, column)!r}, but must be 0 or 1")
-    return wrong
-
-
-def _blocks(table: NDArray[Any]) -> Iterator[slice]:
-    size = max(1, _BLOCK_CELLS // table.shape[1])
-    return (slice(start, start + size) for start in range(0, len(table), size))
-
-
-def _weigh(flags: NDArray[np.bool_], weights: Floats) -> Floats:
-    """The weight that is flagged in each row. `@` would cast slowly where the columns are contiguous."""
-    return flags.astype(np.float64) @ weights
+def certify_voters(
+    table: Voters, delta: float, posterior: ArrayLike | None = None, prior: ArrayLike | None = None
+) -> VoteCertificate:
+    """`certify_vote` on checked losses. They keep their counts, so another δ or posterior costs little."""
+    posterior = checks.weights_or_uniform("posterior", posterior, "each row of losses", table.errors.size)
+    gibbs = certify(posterior, table.errors, table.n, delta, prior=prior)
+    vote = bound_vote(gibbs, posterior, *table.statistics(posterior), pair_n=table.pair_n)
+    if table.scored is None:
+        return vote
+    return replace(vote, notes=(*vote.notes, OUT_OF_BAG_NOTE.format(n=table.n, pair_n=table.pair_n)))
 
 
 def _rounding(m: int) -> float:
     """A bound on the relative error of a sum of m weights, in any order, and of a mean of such sums."""
     return (m + 64) * 2.0**-52
-
-
-def pair_statistics(wrong: NDArray[np.bool_], posterior: Floats) -> tuple[float, float]:
-    """How often two voters drawn from the posterior both err, and how often just one of them does."""
-    weights = posterior / math.fsum(posterior.tolist())
-    with np.errstate(under="ignore"):
-        erring = np.concatenate([_weigh(wrong[block], weights) for block in _blocks(wrong)]).clip(max=1)
-        return float(np.mean(erring**2)), float(2 * np.mean(erring * (1 - erring)))
 
 
 def bound_vote(
@@ -121,27 +125,37 @@ def bound_vote(
     tandem_loss: float,
     disagreement: float,
     vote_error: float | None = None,
+    *,
+    pair_n: int | None = None,
 ) -> VoteCertificate:
-    """The three bounds, from the Gibbs certificate and `pair_statistics`."""
-    n, delta, divergence = gibbs.n, gibbs.delta, gibbs.kl_divergence
+    """The three bounds, from the Gibbs certificate and `pair_statistics`.
+
+    Out of bag, `pair_n` is the fewest rows that score a pair.
+    """
+    pair_n = gibbs.n if pair_n is None else pair_n
     # 1 − W cancels where nearly all voters err, so the disagreement's error scales with the loss.
     slack = 4 * _rounding(posterior.size)
     tandem_loss = tandem_loss * (1 + slack)
-    disagreement = max(0.0, disagreement - slack * gibbs.gibbs_loss)
+    disagreement = max(0.0, disagreement - slack * max(gibbs.gibbs_loss, disagreement))
 
-    pair_budget = steps.budget(2 * divergence, n, delta)  # a pair is drawn from Q², against P²
-    tandem = 4 * steps.upper_risk(tandem_loss, pair_budget)
+    tandem = c_bound = 1.0
+    if pair_n:
+        pair_budget = steps.budget(2 * gibbs.kl_divergence, pair_n, gibbs.delta)  # from Q², against P²
+        tandem = min(1.0, 4 * steps.upper_risk(tandem_loss, pair_budget))
 
-    half_delta = math.log(2) / n  # the C-bound spends δ/2 on each of two events
-    risk = min(0.5, steps.upper_risk(gibbs.gibbs_loss, gibbs.budget + half_delta))
-    apart = kl_lower(disagreement, steps.rounded_up(pair_budget + half_delta))
-    # 1 − (1 − 2R)²/(1 − 2D) over one denominator, so that a small bound keeps its digits.
-    c_bound = 1.0 if risk == 0.5 else (steps.rounded_up(4 * risk * (1 - risk)) - 2 * apart) / (1 - 2 * apart)
+        # The C-bound spends δ/2 on each of two events.
+        risk = steps.upper_risk(gibbs.gibbs_loss, gibbs.budget + math.log(2) / gibbs.n)
+        apart = kl_lower(min(disagreement, 1.0), steps.rounded_up(pair_budget + math.log(2) / pair_n))
+        # True rates have D ≤ 2R(1 − R). Out of bag, R and D come from different rows and can break that,
+        # which shows that one of the two events has failed.
+        spread = steps.rounded_up(4 * risk * (1 - risk)) - 2 * apart
+        if risk < 0.5 and apart < 0.5 and spread > 0:
+            # 1 − (1 − 2R)²/(1 − 2D) over one denominator, so that a small bound keeps its digits.
+            c_bound = steps.capped(spread / (1 - 2 * apart))
 
     posterior = posterior / math.fsum(posterior.tolist())
     posterior.flags.writeable = False
-    first_order = min(1.0, 2 * gibbs.upper_risk)
-    return VoteCertificate(gibbs, posterior, vote_error, first_order, min(1.0, tandem), steps.capped(c_bound))
+    return VoteCertificate(gibbs, posterior, vote_error, min(1.0, 2 * gibbs.upper_risk), tandem, c_bound)
 
 
 def vote_mistakes(predictions: NDArray[Any], labels: NDArray[Any], posterior: Floats) -> int:
@@ -150,9 +164,9 @@ def vote_mistakes(predictions: NDArray[Any], labels: NDArray[Any], posterior: Fl
 
     tie = _rounding(posterior.size)  # equal totals can differ by this much in floats
     mistakes = 0
-    for block in _blocks(predictions):
+    for block in blocks(predictions):
         right = predictions[block] == labels[block, None]
-        support = _weigh(right, posterior)
+        support = weigh(right, posterior)
         (contested,) = np.nonzero(support <= 0.501)
         if contested.size:
             row, voter = np.nonzero(~right[contested])
