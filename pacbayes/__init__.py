@@ -10,6 +10,7 @@ from pacbayes.maths.bernoulli import kl
 from pacbayes.maths.bounds import compare_bounds
 from pacbayes.maths.certificate import Certificate, certify, certify_summary
 from pacbayes.maths.ensemble import certify_ensemble
+from pacbayes.maths.gaussian import certify_gaussian, gaussian_kl
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.inverse import kl_lower, kl_upper
 from pacbayes.maths.optimal import optimal_posterior
@@ -28,9 +29,11 @@ __all__ = [
     "VoteCertificate",
     "certify",
     "certify_ensemble",
+    "certify_gaussian",
     "certify_summary",
     "certify_vote",
     "compare_bounds",
+    "gaussian_kl",
     "holdout_bound",
     "kl",
     "kl_lower",
