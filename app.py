@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-from pacbayes.views.page import serve_page
+from pacbayes.hosts.panel.page import serve_page
 
-serve_page(Path(__file__).with_name("presets.yaml"), Path(__file__).with_name("tour.yaml"))
+serve_page(Path(__file__).with_name("presets.yaml"), {"tour": Path(__file__).with_name("tour.yaml")})

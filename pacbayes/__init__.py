@@ -19,8 +19,8 @@ from pacbayes.maths.samples import samples_needed
 from pacbayes.maths.vote import VoteCertificate, certify_vote
 
 if TYPE_CHECKING:
+    from pacbayes.hosts.panel.explorer import Explorer
     from pacbayes.models.experiment import Experiment
-    from pacbayes.views.explorer import Explorer
 
 __all__ = [
     "Certificate",
@@ -44,7 +44,7 @@ __all__ = [
 ]
 
 # Param and Panel take a second to import, which a script that wants one number should not pay.
-_ON_FIRST_USE = {"Experiment": "pacbayes.models.experiment", "Explorer": "pacbayes.views.explorer"}
+_ON_FIRST_USE = {"Experiment": "pacbayes.models.experiment", "Explorer": "pacbayes.hosts.panel.explorer"}
 
 
 def __getattr__(name: str) -> Any:

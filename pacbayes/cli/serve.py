@@ -1,5 +1,6 @@
 """`pacbayes serve`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -27,8 +28,8 @@ from pacbayes.cli import options
     metavar="N",
     help="Server processes.  [default: 2 on Linux with several cores, else 1]",
 )
-def serve(no_show: bool, **settings: Any) -> None:
+def serve(no_show: bool, tour: Path | None, **settings: Any) -> None:
     """Run the app, for this computer alone unless you --share it."""
-    from pacbayes.server.run import run
+    from pacbayes.hosts.server.run import run
 
-    run(show=not no_show, **settings)
+    run(show=not no_show, files={"tour": tour}, **settings)

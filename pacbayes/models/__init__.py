@@ -1,1 +1,1 @@
-"""All state, and its form as a link."""
+"""The Param classes that views share, and their form as a link."""

@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 import param
+from param.parameterized import Event
 
+from pacbayes.formats.numbers import as_text
 from pacbayes.formats.presets import CONTROLS, Presets, find_name, load_presets
 from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.checks import Floats
+from pacbayes.maths.errors import Field, InputError
 
 FIELDS = (*CONTROLS, "prior")
 VECTORS = ("posterior", "prior", "errors")
@@ -25,7 +28,8 @@ def resolve(presets: Presets, field: str, value: Any) -> Any:
         choices = presets.named(field)
         name = find_name(choices, value)
         if name is None:
-            raise ValueError(f"{field} is {value[:40]!r}, but must be numbers or one of {', '.join(choices)}")
+            cause = f" is {value[:40]!r}, but must be numbers or one of {', '.join(choices)}"
+            raise InputError(Field(field), cause)
         return np.array(choices[name])
     if field == "prior" and value is None:
         return None
@@ -34,39 +38,80 @@ def resolve(presets: Presets, field: str, value: Any) -> Any:
 
 class _OpenSelector(param.Selector[Any]):
     """Offers the presets, and accepts any valid value. Param's own open Selector accepts anything, and
-    adds it to the choices."""
+    adds it to the choices for good."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(check_on_set=True, allow_refs=True, **settings)
 
     def _validate(self, val: Any) -> None:
-        if isinstance(self.owner, Experiment):
-            resolve(self.owner.presets, str(self.name), val)
+        if not isinstance(self.owner, Experiment):
+            return
+        field = str(self.name)
+        resolve(self.owner.presets, field, val)
+        # A widget resets a value that is not among its options, so it hears of the new one beforehand.
+        self.owner._offered[field] = getattr(self.owner, field), val  # noqa: SLF001
+        for watcher in self.watchers.get("objects", []):
+            watcher.fn(Event("objects", field, self.owner, Experiment, self.objects, self.objects, "set"))
+
+    def get_range(self) -> dict[str, Any]:
+        """What a widget offers: the presets, and the last two values, whatever they are."""
+        own: tuple[Any, ...] = getattr(self.owner, "_offered", {}).get(self.name, ())
+        return {
+            _option(value): value for value in (*self.objects, *own) if value is not None or own[-1] is None
+        }
+
+
+def _option(value: Any) -> str:
+    return "uniform" if value is None else value if isinstance(value, str) else as_text(value)
 
 
 class Experiment(param.Parameterized):
-    """``Experiment(*, posterior, errors, prior, n, delta, presets=None)``, each of them optional.
+    """A posterior, training errors, n and δ as parameters, and the four values that depend on them.
 
-    A vector is a preset's name or a list of numbers, and reads back as it was set. `presets` is the path
-    of a presets file, which supplies the defaults. For another number of classifiers than the presets
-    have, the default prior is uniform; change that number with ``experiment.param.update(...)``.
+    Parameters
+    ----------
+    posterior, errors, prior : str or array_like, optional
+        A preset's name, or one number for each classifier. It reads back as it was set. For another
+        number of classifiers than the presets have, the default prior is uniform; change that number
+        with ``experiment.param.update(...)``.
+    n : int, optional
+    delta : float, optional
+    presets : path, optional
+        A presets file, which supplies the choices and the defaults.
 
+    Notes
+    -----
+    Any of the five may be a reference, such as a Panel widget, and then follows it.
+
+    Examples
+    --------
     >>> experiment = Experiment(posterior="Point")
     >>> experiment.n = 200
     >>> round(experiment.budget(), 6)
     0.037183
     """
 
-    posterior = _OpenSelector(check_on_set=True, label="Posterior")
-    errors = _OpenSelector(check_on_set=True, label="Training errors")
-    n = _OpenSelector(check_on_set=True, label="Sample size")
-    delta = _OpenSelector(check_on_set=True, label="Failure probability δ")
-    prior = _OpenSelector(check_on_set=True, label="Prior")
+    posterior = _OpenSelector(
+        label="Posterior", doc="Q: the weight that you give each classifier, after seeing the data."
+    )
+    errors = _OpenSelector(
+        label="Training errors", doc="The share of the training examples that each classifier gets wrong."
+    )
+    n = _OpenSelector(label="Sample size", doc="n: how many independent examples the errors were counted on.")
+    delta = _OpenSelector(
+        label="Failure probability δ",
+        doc="At most this share of all training sets give a false certificate. The confidence is 1 − δ.",
+    )
+    prior = _OpenSelector(label="Prior", doc="P: a weight for each classifier, fixed without the data.")
 
     def __init__(self, *, presets: str | os.PathLike[str] | Presets | None = None, **values: Any) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__(**{key: values.pop(key) for key in values.keys() - FIELDS})  # type: ignore[no-untyped-call]
         self.presets = presets if isinstance(presets, Presets) else load_presets(presets)
+        self._offered: dict[str, tuple[Any, ...]] = {}
         for field in CONTROLS:
             self.param[field].objects = list(getattr(self.presets, field))
         self.param["prior"].objects = [self.presets.prior]
-        self.param.update({**self.presets.start, "prior": self.presets.prior, **values})
+        self.param.update(starting_values(self.presets) | values)
         self.certificate()  # the lengths can only be checked together
 
     @param.depends("posterior", "errors")
@@ -96,6 +141,10 @@ class Experiment(param.Parameterized):
         """The four values together."""
         values = self.gibbs_loss(), self.kl_divergence(), self.budget(), self.upper_risk()
         return Certificate(*values, int(self.n), float(self.delta))
+
+
+def starting_values(presets: Presets) -> dict[str, Any]:
+    return {**presets.start, "prior": presets.prior}
 
 
 def has_preset_prior(experiment: Experiment) -> bool:

@@ -1,69 +1,77 @@
-"""The link: a visit as text, and text as a visit. A control sends what a link would, so both enter here."""
+"""Parameters as text, and text as parameters. A control sends what a link would, so both enter here.
+
+Every parameter of a model is a field of the link under its own name, unless it is constant or has a
+negative `precedence`, which is Param's way to hide one.
+"""
 
 import math
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
-from urllib.parse import urlencode
 
 import param
 
 from pacbayes.formats import numbers
-from pacbayes.formats.presets import CONTROLS, Presets, find_name
+from pacbayes.formats.presets import Presets, find_name
 from pacbayes.maths import checks
-from pacbayes.models.editing import MAX_CLASSIFIERS
-from pacbayes.models.experiment import FIELDS, VECTORS, Experiment, has_preset_prior, resolve, vector
-from pacbayes.models.visit import MAX_N, Visit
+from pacbayes.maths.errors import Field, InputError
+from pacbayes.models.experiment import VECTORS, Experiment, resolve, vector
 
-_VISIT_FIELDS = {name: field for name, field in Visit.param.objects(instance=False).items() if name != "name"}
-_SWITCH = {"1": True, "true": True, "0": False, "false": False}
+MAX_N = 10**12
+MAX_CLASSIFIERS = 12
 _MAX_TEXT = 2000
+_SWITCH = {"1": True, "true": True, "0": False, "false": False}
 
 
-def experiment_texts(experiment: Experiment) -> dict[str, str]:
-    """The four controls are always written, so that a link outlives a change of the presets' start."""
-    fields = CONTROLS if has_preset_prior(experiment) else FIELDS
-    return {field: _experiment_text(experiment, field) for field in fields}
+@cache
+def fields(kind: type[param.Parameterized]) -> dict[str, Any]:
+    return {
+        name: field
+        for name, field in kind.param.objects(instance=False).items()
+        if not field.constant and (field.precedence or 0) >= 0
+    }
 
 
-def _experiment_text(experiment: Experiment, field: str) -> str:
-    value = getattr(experiment, field)
-    if isinstance(value, str):
-        return find_name(experiment.presets.named(field), value) or value
-    return numbers.as_text(
-        vector(experiment, field) if field in VECTORS else resolve(experiment.presets, field, value)
-    )
+def defaults(model: param.Parameterized) -> dict[str, Any]:
+    return {name: field.default for name, field in fields(type(model)).items()}
 
 
-def text(visit: Visit, name: str) -> str:
-    value = getattr(visit, name)
+def as_text(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return numbers.as_text(int(value) if isinstance(value, bool) else value)
 
 
-def write(visit: Visit) -> str:
-    changed = {
-        name: text(visit, name)
-        for name, field in _VISIT_FIELDS.items()
-        if getattr(visit, name) != field.default
-    }
-    return urlencode(experiment_texts(visit.experiment) | changed, safe=",")
+def text(model: param.Parameterized, name: str) -> str:
+    value = getattr(model, name)
+    if isinstance(model, Experiment) and isinstance(value, str):
+        return find_name(model.presets.named(name), value) or value
+    if isinstance(model, Experiment) and value is None:
+        return as_text(vector(model, name))
+    return as_text(value)
 
 
-def read(visit: Visit, texts: Mapping[str, str]) -> dict[str, str]:
-    """Apply each good value, and return what is wrong with each bad one. Unknown names are ignored."""
-    problems, shown, certified = {}, {}, {}
-    for name, typed in texts.items():
+def write(model: param.Parameterized, usual: Mapping[str, Any]) -> dict[str, str]:
+    """The fields that differ from their usual values."""
+    texts = {name: text(model, name) for name, value in usual.items() if getattr(model, name) is not value}
+    return {name: written for name, written in texts.items() if written != as_text(usual[name])}
+
+
+def read(model: param.Parameterized, texts: Mapping[str, str]) -> dict[str, ValueError]:
+    """Set each good value, and return what is wrong with each bad one. Other names are ignored."""
+    problems: dict[str, ValueError] = {}
+    values = {}
+    for name in fields(type(model)):
         try:
-            if name in _VISIT_FIELDS:
-                shown[name] = _parse(name, _VISIT_FIELDS[name], typed.strip())
-            elif name in FIELDS:
-                certified[name] = _parse_experiment_field(visit.experiment.presets, name, typed)
+            if name in texts and isinstance(model, Experiment):
+                values[name] = _parse_experiment_field(model.presets, name, texts[name])
+            elif name in texts:
+                values[name] = _parse(name, model.param[name], texts[name].strip())
         except ValueError as error:
-            problems[name] = str(error)
-    problems |= _misfits(visit.experiment, certified)
-    visit.param.update(shown)
-    visit.experiment.param.update({name: value for name, value in certified.items() if name not in problems})
+            problems[name] = error
+    if isinstance(model, Experiment):
+        problems |= _misfits(model, values)
+    model.param.update({name: value for name, value in values.items() if name not in problems})
     return problems
 
 
@@ -74,15 +82,15 @@ def _parse_experiment_field(presets: Presets, field: str, typed: str) -> Any:
         return numbers.parse_probability("delta", typed)
     value: Any = find_name(presets.named(field), typed) or typed
     if value not in presets.named(field) and ("," in typed or any(map(str.isdigit, typed[:2]))):
-        limit = max(MAX_CLASSIFIERS, len(presets.prior))
-        if typed.count(",") >= limit:
-            raise ValueError(f"{field} has {typed.count(',') + 1} classifiers, but the limit is {limit}")
+        size, limit = typed.rstrip(", ").count(",") + 1, max(MAX_CLASSIFIERS, len(presets.prior))
+        if size > limit:
+            raise InputError(Field(field), f" has {size} classifiers, but the limit is {limit}")
         value = numbers.parse_vector(field, typed)
     resolve(presets, field, value)
     return value
 
 
-def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, str]:
+def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, ValueError]:
     """The given vectors that are not as long as the others."""
     sizes = {
         field: resolve(experiment.presets, field, given[field]).size for field in VECTORS if field in given
@@ -99,39 +107,42 @@ def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, str]
             checks.same_length(field, found, other, size if field == "prior" else sizes.get(other, size))
         except ValueError as error:
             if found != size:
-                problems[field] = str(error)
+                problems[field] = error
     return problems
 
 
 def _parse(name: str, field: Any, typed: str) -> Any:
     if isinstance(field, param.Selector):
-        choices = {
-            choice if isinstance(choice, str) else numbers.as_text(choice): choice for choice in field.objects
-        }
-        return _choose(name, typed, choices)
+        return _choose(name, typed, {as_text(choice): choice for choice in field.objects})
     if isinstance(field, param.Boolean):
         return _choose(name, typed, _SWITCH)
     if isinstance(field, param.String):
-        _at_most(f"the length of {name}", len(typed), _MAX_TEXT)
+        if len(typed) > _MAX_TEXT:
+            raise InputError(Field(name), f" is longer than the limit of {_MAX_TEXT:,} characters")
         return typed or field.default
-    low, high = field.bounds
     if not typed and field.allow_None:
         return None
+    low, high = field.bounds
+    value: float
     if isinstance(field, param.Integer):
-        return _at_most(name, 0 if low == 0 and typed == "0" else numbers.parse_count(name, typed), high)
-    if not all(field.inclusive_bounds):
-        return numbers.parse_probability(name, typed)
-    return checks.number(name, numbers.parse_number(name, typed), high or math.inf)
+        value = _at_most(name, 0 if typed == "0" and low == 0 else numbers.parse_count(name, typed), high)
+    elif not all(field.inclusive_bounds):
+        value = numbers.parse_probability(name, typed)
+    else:
+        value = checks.number(name, numbers.parse_number(name, typed), high or math.inf)
+    if value < low:
+        raise InputError(Field(name), f" is {value:g}, but must be at least {low:g}")
+    return value
 
 
 def _choose(name: str, typed: str, choices: Mapping[str, Any]) -> Any:
     key = find_name(choices, typed)
     if key is None:
-        raise ValueError(f"{name} is {typed[:40]!r}, but must be one of {', '.join(choices)}")
+        raise InputError(Field(name), f" is {typed[:40]!r}, but must be one of {', '.join(choices)}")
     return choices[key]
 
 
 def _at_most(name: str, value: int, limit: int) -> int:
     if value > limit:
-        raise ValueError(f"{name} is above the page's limit of {limit:,}")
+        raise InputError(Field(name), f" is above the page's limit of {limit:,}")
     return value

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.reading import SLOW_LINE, settle
 from tests.running import launch_chromium
 
 expect.set_options(timeout=20_000)
@@ -30,6 +31,7 @@ def new_page(browser):
         page = context.new_page()
         if strict:  # not for other programs' pages
             context.on("request", note)
+            page.add_init_script(SLOW_LINE)
             page.on("pageerror", lambda error: faults.append(error.stack))
         page.goto(url)
         return page
@@ -44,7 +46,7 @@ def new_page(browser):
 def visit(new_page, server):
     def open_app(query="", **settings):
         page = new_page(f"{server.url}?{query}", **settings)
-        expect(page.locator(".plot canvas").first).to_be_visible()
+        settle(page)
         return page
 
     return open_app

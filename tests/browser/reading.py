@@ -1,5 +1,6 @@
 """Reading and working the page as a person does."""
 
+import time
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
@@ -8,9 +9,25 @@ from pacbayes import certify
 from pacbayes.formats.presets import load_presets
 from pacbayes.maths.certificate import printed
 
-WORKED = ["0.040000", "0.459580", "0.064510", "0.150639"]
-POINT = ["0.000000", "1.098612", "0.070901", "0.068446"]
 PRESETS = load_presets()
+
+# Holds back what the page sends for `window.lag` ms, or for as long as `window.stalled`.
+SLOW_LINE = """
+const send = WebSocket.prototype.send;
+let line = Promise.resolve();
+WebSocket.prototype.send = function (data) {
+  const due = performance.now() + (window.lag ?? 0);
+  line = line.then(async () => {
+    while (window.stalled || performance.now() < due) await new Promise((resolve) => setTimeout(resolve, 5));
+    send.call(this, data);
+  });
+};
+"""
+
+
+def settle(page):
+    """Wait until the page shows the result of all that was done."""
+    expect(page.locator(".pacbayes[data-connected]:not([aria-busy])")).to_be_visible()
 
 
 def shows(page, values):
@@ -21,22 +38,51 @@ def radio(page, name):
     return page.get_by_role("radio", name=name, exact=True)
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button(page, name).click()
+
+
+def box(page, label):
+    return page.get_by_role("textbox", name=label)
 
 
 def enter(page, label, text):
-    field = page.get_by_role("textbox", name=label)
-    field.fill(text)
-    field.press("Enter")
+    box(page, label).fill(text)
+    box(page, label).press("Enter")
 
 
 def link(page):
     return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
 
 
+def copied(page, name):
+    """What a button puts on the clipboard."""
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("navigator.clipboard.writeText('')")
+    press(page, name)
+    return eventually(lambda: page.evaluate("navigator.clipboard.readText()"))
+
+
+def saved(page, name):
+    with page.expect_download() as download:
+        press(page, name)
+    return download.value.path().read_text(encoding="utf-8")
+
+
+def eventually(found):
+    deadline = time.monotonic() + 20
+    while not (result := found()):
+        assert time.monotonic() < deadline, "it never came"
+    return result
+
+
 def certified(query):
     """What `certify` gives for a link, read without the app's own reader."""
+    query = {name: str(value) for name, value in PRESETS.start.items()} | query
 
     def vector(field):
         text = query.get(field)
@@ -48,8 +94,9 @@ def certified(query):
     return list(printed(c).values())
 
 
-def plotted(page, source):
-    page.wait_for_timeout(200)
+def plotted(page, source, column):
+    """A column of one of the plots' sources, as it is now. Wait for a value with `eventually`."""
     return page.evaluate(
-        "name => Bokeh.documents.map(d => d.get_model_by_name(name)).find(Boolean).data", source
+        "([name, column]) => Bokeh.documents.map(d => d.get_model_by_name(name)).find(Boolean)?.data[column]",
+        [source, column],
     )

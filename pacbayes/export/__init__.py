@@ -1,1 +1,0 @@
-"""The offline page, from the same figures as the live one."""

@@ -1,0 +1,1 @@
+"""What shows a visit: Panel, a server, a file, a documentation site."""

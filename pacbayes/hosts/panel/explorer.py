@@ -1,0 +1,87 @@
+"""The experiment in a notebook, or inside another Panel app."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import param
+from panel.viewable import Layoutable, Viewer
+
+from pacbayes.hosts.panel.wire import Wire
+from pacbayes.models.experiment import Experiment
+from pacbayes.views import VIEWS
+from pacbayes.web import assets
+from pacbayes.web.visit import Visit
+
+_HOME = VIEWS[:1]
+
+
+class Surface(Wire):
+    """The home view, or one part of it, in a box of its own."""
+
+    fragments = param.Dict({}, doc="What to show until Python answers, and in a saved notebook.")
+    css = param.String(assets.styles(_HOME))
+
+    _esm = 'export { render } from "pacbayes/surface";'
+    _importmap = assets.import_map(_HOME, Path(__file__).with_name("surface.js"))  # type: ignore[assignment]
+
+    def __init__(self, experiment: Experiment, only: str, **layout: Any) -> None:
+        visit = Visit(_HOME, experiment, only=only, embed=True)
+        visit.sent.update(visit.frame())
+        # The visit keeps that dictionary current in place, so a later display starts right at no cost.
+        super().__init__(visit, fragments=visit.sent, **layout)
+
+
+class Explorer(Viewer, Layoutable):
+    """Shows an `Experiment`. In a notebook, call ``panel.extension()`` first.
+
+    Parameters
+    ----------
+    experiment : Experiment, optional
+        A new one by default. It is live both ways: set a value from Python and the page follows;
+        click, and Python reads the new value.
+    **layout
+        ``width``, ``sizing_mode``, ``margin`` and the like, as any Panel object takes.
+
+    Examples
+    --------
+    >>> explorer = Explorer(width=600)
+    >>> explorer.experiment.posterior = "Point"
+    >>> round(explorer.experiment.kl_divergence(), 6)
+    1.098612
+    """
+
+    experiment: Experiment = param.ClassSelector(class_=Experiment, constant=True)  # type: ignore[assignment]
+
+    def __init__(self, experiment: Experiment | None = None, **layout: Any) -> None:
+        if not isinstance(experiment, Experiment | None):
+            raise ValueError(f"experiment must be an Experiment, not {type(experiment).__name__}")
+        fluid = {} if "width" in layout else {"sizing_mode": "stretch_width"}
+        super().__init__(experiment=experiment or Experiment(), **fluid | layout)  # type: ignore[no-untyped-call]
+
+    def __panel__(self) -> Surface:
+        return self._whole
+
+    @cached_property
+    def _whole(self) -> Surface:
+        return Surface(
+            self.experiment, "page", **{key: self.param[key] for key in Layoutable.param if key != "name"}
+        )
+
+    @cached_property
+    def controls(self) -> Surface:
+        """The four controls, as a Panel object of their own."""
+        return self._part("controls")
+
+    @cached_property
+    def values(self) -> Surface:
+        """The four values and their sentence, as a Panel object of their own."""
+        return self._part("readout")
+
+    @cached_property
+    def plot(self) -> Surface:
+        """The kl plot, as a Panel object of its own."""
+        return self._part("kl_plot")
+
+    def _part(self, name: str) -> Surface:
+        return Surface(self.experiment, name, sizing_mode="stretch_width", min_width=280, margin=5)

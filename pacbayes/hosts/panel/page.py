@@ -1,0 +1,53 @@
+"""The whole page, for one visitor of a Panel server. Its first HTML already shows what the link asks for."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from urllib.parse import urlencode
+
+import panel as pn
+
+from pacbayes.hosts.panel.wire import Wire
+from pacbayes.models.experiment import Experiment
+from pacbayes.views import VIEWS
+from pacbayes.web import assets, templating
+from pacbayes.web.view import View
+from pacbayes.web.visit import LOG, Visit
+
+
+def serve_page(
+    presets: Path | None = None,
+    files: Mapping[str, Path | None] | None = None,
+    shared_at: str = "",
+    views: Sequence[type[View]] = VIEWS,
+) -> None:
+    """Fill the current session's document."""
+    pn.extension(browser_info=False)  # without this call, Panel sends every extension's scripts
+    document = pn.state.curdoc
+    if document is None:
+        raise SystemExit("This is a Panel app: run it with `panel serve app.py` or `pacbayes serve`.")
+    content: pn.viewable.Viewable
+    try:
+        experiment = Experiment(presets=presets)
+    except ValueError as error:
+        LOG.error("%s", error)
+        document.template = templating.template(Wire, "mistake")
+        document.template_variables["problem"] = str(error)
+        content = pn.Spacer()  # Panel complains of a document with nothing in it
+    else:
+        visit = Visit(
+            views, experiment, files=files, later=document.add_next_tick_callback, shared_at=shared_at
+        )
+        visit.open(urlencode({name: values[-1] for name, values in pn.state.session_args.items()}))
+        document.template = templating.template(Wire, "served")
+        document.template_variables.update(
+            visit=visit,
+            certificate=experiment.certificate(),
+            styles=assets.styles(tuple(views)),
+            import_map=assets.import_map_json(tuple(views)),
+        )
+        content = Wire(visit, margin=0)
+    content.server_doc(document, title="PAC-Bayes certificate", location=False)
+    # Panel's own style sheets go unused, and would come from its CDN whenever a visitor's websocket
+    # reaches another process than the one that sent the page.
+    for root in document.roots:
+        root.update(stylesheets=[])

@@ -1,0 +1,97 @@
+"""Starting the server, and saying where it is."""
+
+import errno
+import gc
+import os
+import signal
+import sys
+import threading
+import webbrowser
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import segno
+from panel.io.server import get_server
+from tornado.ioloop import IOLoop
+from tornado.netutil import bind_sockets
+from tornado.process import task_id
+
+from pacbayes.hosts.panel.page import serve_page
+from pacbayes.hosts.server import network, scripts, websocket
+from pacbayes.models.experiment import Experiment
+from pacbayes.views import VIEWS
+from pacbayes.web.visit import Visit
+
+
+def run(
+    port: int,
+    share: bool,
+    presets: Path | None,
+    files: Mapping[str, Path | None],
+    show: bool,
+    public_host: Sequence[str],
+    processes: int | None,
+) -> None:
+    visit = Visit(VIEWS, Experiment(presets=presets), files=files)
+    for view in visit.views.values():
+        view.check()
+    if processes is None:  # forking is unsafe on macOS, and Windows has none
+        processes = min(2, len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
+    if processes > 1 and not hasattr(os, "fork"):
+        raise ValueError("--processes must be 1 on this system; run several servers instead")
+    address = "0.0.0.0" if share else "127.0.0.1"
+    _check_port(port, address)
+    local = f"http://localhost:{port}/app"
+    shared = [f"http://{host}:{port}/app" for host in network.own_addresses()] if share else []
+
+    def page() -> Any:  # returns nothing: it fills the document itself
+        serve_page(presets, files, shared_at=next(iter(shared), ""))
+
+    # The workers hold one end of this pipe and the parent the other, so they stop however it does.
+    parent, (orphaned, alive) = os.getpid(), os.pipe()
+    signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
+    visit.frame()  # so that no visitor waits for the templates to compile and the figure to build
+    websocket.send_promptly()
+    gc.freeze()  # Panel collects garbage after visitors leave; this keeps the imports out of that pause
+    server = get_server(
+        {"/app": page},
+        port=port,
+        address=address,
+        websocket_origin=network.allowed_origins(port, share, public_host),
+        num_procs=processes,
+        extra_patterns=scripts.ROUTES,
+        compress_response=True,
+    )
+    server.start()
+    if os.getpid() != parent:
+        os.close(alive)
+        server.io_loop.add_handler(orphaned, lambda *_: os._exit(0), IOLoop.READ)
+    if not task_id():
+        _announce(local, shared, share)
+        if show:
+            threading.Thread(target=webbrowser.open, args=[local], daemon=True).start()
+    server.io_loop.start()
+
+
+def _check_port(port: int, address: str) -> None:
+    try:
+        for listener in bind_sockets(port, address):
+            listener.close()
+    except OSError as error:
+        cause = (
+            "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
+        )
+        raise ValueError(f"port {port} {cause}: choose another with --port") from None
+
+
+def _announce(local: str, shared: list[str], share: bool) -> None:
+    click.echo(f"pacbayes is at {local}  (Ctrl+C stops it)")
+    if shared:
+        click.echo(f"On this network it is at {' and '.join(shared)}")
+        segno.make_qr(shared[0]).terminal(compact=True)
+    elif share:
+        click.echo("This computer has no network address just now. Connect it, and start again.")
+    if share:
+        click.echo("Anyone on the network can open the page; there is no password.")

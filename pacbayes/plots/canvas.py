@@ -1,0 +1,78 @@
+"""What every Bokeh figure here shares.
+
+A figure is built empty, once for each process, and sent to the browser as JSON. From then on a change
+is only "marks": new columns for its named data sources, and ranges for its axes. That keeps Bokeh's
+models out of each visitor's session, and lets the offline page use the same figures.
+"""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from bokeh.embed import json_item
+from bokeh.models import ColumnDataSource, CustomJSTickFormatter, LinearAxis, Range1d
+from bokeh.plotting import figure
+
+# figure: the function that builds it. data: columns by source. description: for a screen reader.
+# x, y: ranges that the axis may take, each with an optional `label` and with `labels`: [x, anchor] by source.
+Marks = dict[str, Any]
+
+# Stand-ins that Bokeh accepts as colours. `as_json` swaps each for the variable in theme.css.
+COLOUR = {
+    role: f"#0f0f{index:02x}"
+    for index, role in enumerate(["paper", "ink", "muted", "rule", "loss", "kl", "budget", "risk", "alarm"])
+}
+FONT = "system-ui, sans-serif"
+
+
+def blank(**settings: Any) -> Any:
+    plot: Any = figure(
+        x_range=Range1d(start=1, end=10),
+        y_range=Range1d(start=0, end=1),
+        tools=[],
+        toolbar_location=None,
+        sizing_mode="stretch_both",
+        background_fill_color=COLOUR["paper"],
+        border_fill_color=COLOUR["paper"],
+        outline_line_color=None,
+        min_border_left=62,
+        min_border_right=18,
+        context_menu=None,
+        **settings,
+    )
+    plot.xgrid.visible = False
+    plot.ygrid.update(grid_line_color=COLOUR["rule"], grid_line_alpha=0.6)
+    for axis in plot.axis:
+        axis.ticker.desired_num_ticks = 4
+        if isinstance(axis, LinearAxis):  # Bokeh's own would write 0 as 0.000e+0 beside 5.000e-4
+            axis.update(formatter=CustomJSTickFormatter(code="return `${+tick.toPrecision(12)}`"))
+        axis.update(
+            axis_line_color=COLOUR["muted"],
+            major_tick_line_color=COLOUR["muted"],
+            major_tick_in=0,
+            minor_tick_line_color=None,
+            axis_label_text_font=FONT,
+            major_label_text_font=FONT,
+            axis_label_text_font_style="normal",
+            **font("axis_label_", "muted", 14),
+            **font("major_label_", "muted", 12),
+        )
+    return plot
+
+
+def font(prefix: str, role: str, size: int) -> dict[str, str]:
+    settings = {"text_color": COLOUR[role], "text_font_size": f"{size}px"}
+    return {prefix + name: value for name, value in settings.items()}
+
+
+def source(name: str, *columns: str) -> ColumnDataSource:
+    return ColumnDataSource({column: [] for column in columns}, name=name)
+
+
+@cache
+def as_json(build: Callable[[], Any]) -> str:
+    text = json.dumps(json_item(build()), separators=(",", ":"))
+    for role, stand_in in COLOUR.items():
+        text = text.replace(stand_in, f"var(--{role})")
+    return text

@@ -1,0 +1,87 @@
+"""A picture as plain lines and dots, and its figure. Each style differs in shape as well as colour."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pacbayes.maths import steps
+from pacbayes.maths.certificate import Certificate
+from pacbayes.plots.canvas import COLOUR, Marks, blank, source
+
+_LINES = {"loss": [8, 5], "budget": [2, 4], "kl": [10, 4, 2, 4], "risk": [], "truth": []}
+_DOTS = {
+    "held": ("circle", "risk", 4, 0.45),
+    "failed": ("x", "alarm", 7, 0.9),
+    "now": ("circle", "ink", 11, 1),
+}
+
+
+class Axis(NamedTuple):
+    label: str
+    start: float
+    end: float
+
+
+class Series(NamedTuple):
+    label: str
+    x: ArrayLike
+    y: ArrayLike
+
+
+@dataclass(frozen=True)
+class Chart:
+    x: Axis
+    y: Axis
+    series: Mapping[str, Series]  # keyed by a style above; readout.css draws each one's key
+    log_x: bool = False
+
+
+def risk_against_n(c: Certificate, reach: int = 1, **more: Series) -> Chart:
+    """The upper risk as n grows, to well past both the certificate's own n and `reach`."""
+    decades = max(6, math.ceil(math.log10(max(c.n, reach)) + 0.5))
+    sizes = np.unique(np.logspace(0, decades, 90).round())
+    risks = [
+        steps.upper_risk(c.gibbs_loss, steps.budget(c.kl_divergence, n, c.delta)) for n in sizes.tolist()
+    ]
+    series = {
+        "risk": Series("upper risk", sizes, risks),
+        "loss": Series("Gibbs loss q̂", sizes[[0, -1]], [c.gibbs_loss] * 2),
+        **more,
+        "now": Series("now", [float(c.n)], [c.upper_risk]),
+    }
+    return Chart(Axis("sample size n", 1, sizes[-1]), Axis("risk", -0.03, 1.04), series, log_x=True)
+
+
+def chart_figure(x_axis_type: str = "linear") -> Any:
+    plot = blank(x_axis_type=x_axis_type)
+    for style, dash in _LINES.items():
+        colour, width = (COLOUR["ink"], 1.5) if style == "truth" else (COLOUR[style], 2.5)
+        plot.line("x", "y", source=source(style, "x", "y"), color=colour, line_width=width, line_dash=dash)
+    for style, (marker, role, size, alpha) in _DOTS.items():
+        look = {"marker": marker, "color": COLOUR[role], "size": size, "alpha": alpha}
+        plot.scatter("x", "y", source=source(style, "x", "y"), line_width=1.5 * (marker == "x"), **look)
+    return plot
+
+
+def log_chart_figure() -> Any:
+    return chart_figure("log")
+
+
+def chart_marks(chart: Chart) -> Marks:
+    def listed(values: ArrayLike) -> list[float]:
+        rounded: list[float] = np.asarray(values, dtype=float).round(5).tolist()
+        return rounded
+
+    empty: Marks = {style: {"x": [], "y": []} for style in (*_LINES, *_DOTS)}
+    shown = ", ".join(series.label for series in chart.series.values())
+    return {
+        "figure": log_chart_figure if chart.log_x else chart_figure,
+        "data": empty | {style: {"x": listed(s.x), "y": listed(s.y)} for style, s in chart.series.items()},
+        "x": [{"range": [chart.x.start, chart.x.end], "label": chart.x.label}],
+        "y": [{"range": [chart.y.start, chart.y.end], "label": chart.y.label}],
+        "description": f"A plot of {chart.y.label} against {chart.x.label}, showing: {shown}.",
+    }

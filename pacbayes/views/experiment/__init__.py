@@ -1,0 +1,1 @@
+"""The experiment: four controls, four values, the kl plot, and an editor."""

@@ -1,0 +1,87 @@
+"""Changing the experiment by hand: one entry, or one classifier, at a time."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from pacbayes.formats.numbers import parse_number
+from pacbayes.maths import checks
+from pacbayes.maths.checks import Floats
+from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.optimal import optimal_posterior
+from pacbayes.models.experiment import VECTORS, Experiment, vector
+from pacbayes.models.link import MAX_CLASSIFIERS
+
+_NEW_ERROR = 0.5
+
+
+def is_column(field: str, text: str, size: int) -> bool:
+    """Whether a box holds a list, and not one number that may have a decimal comma."""
+    text = text.strip().removesuffix(",")
+    if size == 2 and text in ("0,1", "1,0"):
+        cause = (
+            f" is {text}, which is ambiguous: write {text.replace(',', '.')}, or {text.replace(',', ', ')}"
+        )
+        raise InputError(Field(field), f"{cause} for the whole column")
+    return text.count(",") > 1 or ("," in text and any(sign in text for sign in " ./["))
+
+
+def set_entry(experiment: Experiment, field: str, index: int, text: str, others: Floats) -> None:
+    """Set one error; or one weight, with the rest in the proportions of `others` to keep the sum at 1."""
+    try:
+        value = checks.number(field, parse_number(field, text.strip().removesuffix(",")), 1)
+        if field != "errors" and not others.size and value != 1:
+            raise InputError(Field(field), " must be 1 while it is the only classifier")
+    except InputError as error:
+        raise InputError(error.args[0], f" of classifier {index + 1}", *error.args[1:]) from None
+    rest = others if field == "errors" else _rescaled(others, 1 - value)
+    _update(experiment, **{field: np.insert(rest, index, value)})
+
+
+def add_classifier(experiment: Experiment) -> None:
+    """The newcomer gets an equal share of the prior, and none of the posterior."""
+    posterior, prior, errors = (vector(experiment, field) for field in VECTORS)
+    if posterior.size >= MAX_CLASSIFIERS:
+        raise ValueError(f"The limit is {MAX_CLASSIFIERS} classifiers")
+    share = 1 / (posterior.size + 1)
+    _update(
+        experiment,
+        posterior=np.append(posterior, 0),
+        prior=np.append(_rescaled(prior, 1 - share), share),
+        errors=np.append(errors, _NEW_ERROR),
+    )
+
+
+def remove_classifier(experiment: Experiment, index: int) -> None:
+    posterior, prior, errors = (np.delete(vector(experiment, field), index) for field in VECTORS)
+    if not posterior.size:
+        raise ValueError("The last classifier cannot be removed")
+    _update(experiment, posterior=_rescaled(posterior, 1), prior=_rescaled(prior, 1), errors=errors)
+
+
+def choose_best(experiment: Experiment) -> None:
+    errors, prior = vector(experiment, "errors"), vector(experiment, "prior")
+    best = optimal_posterior(errors, experiment.n, experiment.delta, prior=prior)
+    _update(experiment, posterior=_rescaled(best, 1))
+
+
+def _rescaled(weights: Floats, total: float) -> Floats:
+    shares = weights if weights.any() else np.ones_like(weights)
+    return np.array([_tidy(total * (share / math.fsum(shares))) for share in shares])
+
+
+def _tidy(weight: float) -> float:
+    """The fraction that a weight is meant to be, so that thirds stay equal; or else twelve digits."""
+    simple = float(Fraction(weight).limit_denominator(10_000))
+    return simple if math.isclose(simple, weight, rel_tol=1e-11) else float(f"{weight:.12g}")
+
+
+def _update(experiment: Experiment, **vectors: Floats) -> None:
+    """Set the vectors; one that has come back to a preset takes its name."""
+    changes: dict[str, str | tuple[float, ...]] = {}
+    for field, values in vectors.items():
+        numbers = tuple(values.tolist())
+        named = {} if field == "prior" else experiment.presets.named(field)
+        changes[field] = next((name for name, preset in named.items() if preset == numbers), numbers)
+    experiment.param.update(changes)

@@ -1,0 +1,48 @@
+// Dragging in the triangle, and keeping the editor in sight when it opens.
+
+// The three weights at a point, in whole hundredths. The first corner is at the top, the second at the left.
+function weightsAt(triangle, { clientX, clientY }) {
+  const box = triangle.getBoundingClientRect();
+  const [x, y] = [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
+  const clamped = (share, most) => Math.max(0, Math.min(most, Math.round(100 * share)));
+  const first = clamped(1 - y, 100);
+  const second = clamped((1 + y) / 2 - x, 100 - first);
+  return [first, second, 100 - first - second].map((hundredths) => hundredths / 100).join();
+}
+
+function isOver(element, { clientX, clientY }) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+}
+
+export default function experiment({ root, page, connection }) {
+  let drag;
+
+  function move(event) {
+    if (!drag?.svg.hasPointerCapture(event.pointerId)) return;
+    const onStar = isOver(drag.svg.querySelector(".mark-best"), event);
+    const [name, value] = onStar
+      ? ["best", ""]
+      : ["posterior", weightsAt(drag.svg.querySelector("[data-simplex]"), event)];
+    if (value !== drag.value) connection.send(name, value, { gesture: drag.gesture });
+    drag.value = value;
+  }
+
+  root.addEventListener("pointerdown", (event) => {
+    const svg = event.target.closest(".triangle > svg > :is([data-simplex], path)")?.parentNode;
+    if (!svg || event.button) return;
+    drag = { svg, gesture: Math.random() };
+    svg.setPointerCapture(event.pointerId);
+    move(event);
+  });
+  root.addEventListener("pointermove", move);
+  // Safari ignores touch-action inside an SVG, and the corners around the triangle should still scroll the page.
+  root.addEventListener("touchmove", (event) => drag && event.preventDefault(), { passive: false });
+  root.addEventListener("lostpointercapture", () => {
+    drag = undefined;
+  });
+  page.addEventListener("shown", ({ detail }) => {
+    if (detail?.name === "experiment_edit")
+      root.querySelector("[name=experiment_edit]")?.scrollIntoView({ block: "nearest" });
+  });
+}

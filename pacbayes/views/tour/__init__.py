@@ -1,0 +1,1 @@
+"""The tour: slides that ask for a prediction, and then change the experiment."""

@@ -1,0 +1,19 @@
+// The arrow keys, and a presenter's clicker, turn the slides.
+
+const TURNS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+
+export default function tour({ root, connection, ownsPage }) {
+  if (!ownsPage) return;
+  // The arrows belong to a choice only for someone who came to it by keyboard.
+  let pointed = false;
+  addEventListener("pointerdown", () => {
+    pointed = true;
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key === "Tab") pointed = false;
+    const taken = event.target instanceof HTMLInputElement && event.key.startsWith("Arrow") && !pointed;
+    if (!TURNS[event.key] || taken || event.altKey || event.metaKey || !root.querySelector("#slide")) return;
+    event.preventDefault();
+    connection.send("turn", `${TURNS[event.key]}`);
+  });
+}

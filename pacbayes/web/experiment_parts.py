@@ -1,0 +1,67 @@
+"""The parts that show the experiment, for any view that wants them."""
+
+from typing import Any
+
+import param
+
+from pacbayes.formats.numbers import as_text
+from pacbayes.formats.presets import CONTROLS
+from pacbayes.maths.certificate import Certificate
+from pacbayes.models.experiment import VECTORS, Experiment, has_preset_prior, starting_values, vector
+from pacbayes.plots.kl_plot import kl_marks
+from pacbayes.web.view import Context, Grid, View, action
+
+
+def readout(certificate: Certificate | None, **more: Any) -> Context:
+    """The context of readout.html: the four values, or dashes for None, and the sentence."""
+    return {"certificate": certificate, "vectors": None, "warnings": (), "watched": (), **more}
+
+
+def vectors(experiment: Experiment) -> dict[str, list[float]]:
+    return {field: vector(experiment, field).tolist() for field in VECTORS}
+
+
+class ExperimentParts(View):
+    def choices(self) -> list[Grid]:
+        return [{field: list(getattr(self.experiment.presets, field)) for field in CONTROLS}]
+
+    @action
+    def reset(self, _: str) -> None:
+        start = starting_values(self.experiment.presets)
+        self.experiment.param.update(start)
+        self.visit.mend(*start)
+
+    @param.depends("experiment.posterior", "experiment.errors", "experiment.n", "experiment.delta")
+    def controls(self) -> Context:
+        size = len(self.experiment.presets.prior)
+        return {"size": size, "fits": vector(self.experiment, "posterior").size == size}
+
+    @param.depends("experiment.certificate")
+    def readout(self) -> Context:
+        c, numbers = self.experiment.certificate(), vectors(self.experiment)
+        warnings = []
+        if c.kl_divergence == float("inf"):
+            warnings.append(
+                "The posterior has weight where the prior has none, so KL = ∞ and the bound is 1."
+            )
+        if not has_preset_prior(self.experiment) and max(numbers["prior"]) - min(numbers["prior"]) > 1e-9:
+            warnings.append(
+                "The prior must be chosen before seeing the data, or the certificate does not hold."
+            )
+        return readout(c, vectors=numbers, warnings=warnings)
+
+    @param.depends("experiment.certificate")
+    def kl_plot(self) -> Context:
+        return {"marks": kl_marks(self.experiment.certificate()), "scene": self.key, "ghost": True}
+
+    @param.depends("experiment.posterior", "experiment.prior", "experiment.errors")
+    def bars(self) -> Context:
+        return {"vectors": vectors(self.experiment)}
+
+    @param.depends("experiment.certificate")
+    def tools(self) -> Context:
+        e, numbers = self.experiment, vectors(self.experiment)
+        prior = f", prior={numbers['prior']}" if len(set(numbers["prior"])) > 1 else ""
+        settings = f"n={int(e.n)}, delta={as_text(e.delta)}{prior}"
+        call = f"certify({numbers['posterior']}, {numbers['errors']}, {settings})"
+        return {"python": f"from pacbayes import certify\n\n{call}\n"}

@@ -1,0 +1,141 @@
+// Sends the controls' messages one at a time, and comes back from a lost connection.
+
+const SLOW = 300; // ms without an answer, after which the results are hidden as out of date
+const SILENT = 12000; // ms without an answer, after which the visitor is told
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class Connection {
+  queue = [];
+  waiters = [];
+  sent = 0;
+  sender = Math.random().toString(36).slice(2); // a notebook can show one Explorer twice
+  lost = false;
+
+  constructor(page, link, ownsPage) {
+    this.page = page;
+    this.link = link;
+    this.ownsPage = ownsPage;
+    this.send("hello", link.address, { quiet: true, unseen: true });
+    for (const { name, value } of (ownsPage && history.state?.unanswered) || []) this.send(name, value);
+    if (ownsPage && history.state) link.write("replaceState");
+    // A phone that slept may hold a dead socket, and only finds out by using it.
+    document.addEventListener("visibilitychange", () => document.hidden || this.send("ping", "", { unseen: true }));
+  }
+
+  // `model` is a Panel component's, or anything else that takes `send_msg` and answers with "msg:custom".
+  attach(model) {
+    this.model = model;
+    model.on("msg:custom", (update) => this.receive(update));
+    model.document?.on_event("connection_lost", () => this.lose());
+    this.post();
+  }
+
+  get choices() {
+    return this.queue.filter(({ unseen }) => !unseen);
+  }
+
+  isPending(name, value) {
+    return this.choices.some((each) => each.name === name && (value === undefined || each.value === value));
+  }
+
+  // Of a `gesture`'s waiting positions only the last is kept. A `quiet` message makes no entry in the
+  // history, and an `unseen` one changes no result. Resolves once it is answered.
+  send(name, value, how = {}) {
+    if (how.gesture && this.queue.length > 1 && this.queue.at(-1).gesture === how.gesture) this.queue.pop().answered();
+    return new Promise((answered) => {
+      this.queue.push({ id: `${this.sender} ${++this.sent}`, name, value, answered, ...how });
+      if (this.queue.length === 1) this.post();
+      if (this.lost) this.remember();
+      if (how.unseen) return;
+      this.page.root.setAttribute("aria-busy", "true");
+      this.slow ??= setTimeout(() => this.page.veil(), this.lost ? 0 : SLOW);
+    });
+  }
+
+  // Resolves once the page shows the result of everything that the visitor has done.
+  settled() {
+    return new Promise((resolve) => (this.isBusy ? this.waiters.push(resolve) : resolve(undefined)));
+  }
+
+  get isBusy() {
+    return !this.page.fragments.root || this.choices.length > 0 || this.page.data("busy");
+  }
+
+  post() {
+    clearTimeout(this.silent);
+    if (!this.queue.length) return;
+    const { id, name, value } = this.queue[0];
+    this.model?.send_msg({ id, name, value });
+    this.silent = setTimeout(() => this.doubt(id), SILENT);
+  }
+
+  receive({ answers, ...fragments }) {
+    const message = answers === this.queue[0]?.id ? this.queue.shift() : undefined;
+    if (message && !this.lost) this.tell("");
+    if (message && !message.unseen && !(this.choices.length && "waiting" in this.page.root.dataset)) {
+      clearTimeout(this.slow);
+      this.slow = this.choices.length ? setTimeout(() => this.page.veil(), SLOW) : undefined;
+      delete this.page.root.dataset.waiting;
+    }
+    if (!message?.unseen || Object.keys(fragments).length) this.page.update(fragments, message);
+    if (!this.isPending("open") && this.page.fragments.root) this.link.set(this.page.fragments.link, message);
+    if (message) this.post();
+    message?.answered();
+    if (this.isBusy) this.page.root.setAttribute("aria-busy", "true");
+    else {
+      this.page.root.removeAttribute("aria-busy");
+      for (const resolve of this.waiters.splice(0)) resolve();
+    }
+  }
+
+  tell(words) {
+    this.page.root.querySelector(":scope > .lost")?.remove();
+    if (words) this.page.root.insertAdjacentHTML("afterbegin", `<p class="lost" role="alert">${words}</p>`);
+  }
+
+  // A stalled server may still answer, with an upload in its memory. One that serves pages but not us will not.
+  async doubt(id) {
+    if (this.lost) return;
+    if (!this.ownsPage) return this.tell("Python is not answering. If its kernel was restarted, run the cell again.");
+    if (!this.page.fragments.root) {
+      return this.tell(
+        "Still connecting. If nothing comes, whoever runs the server may need to name this address with --public-host.",
+      );
+    }
+    this.tell("The server is not answering. Waiting…");
+    await this.serverIsUp();
+    await pause(SILENT / 2);
+    if (this.queue[0]?.id === id) this.reload();
+  }
+
+  async lose() {
+    if (this.lost || !this.ownsPage) return;
+    this.lost = true;
+    this.remember();
+    if (this.choices.length) this.page.veil();
+    this.tell("The connection to the server is lost. Reconnecting…");
+    await this.serverIsUp();
+    this.reload();
+  }
+
+  async serverIsUp() {
+    do
+      await pause(500 + 1500 * Math.random()); // not a whole room at once
+    while (
+      !(await fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(SILENT) }).catch(() => null))?.ok
+    );
+  }
+
+  // The link holds the last answered state. What was refused, chosen or typed since is sent again after a reload.
+  remember() {
+    const inputs = [...this.page.root.querySelectorAll("[aria-invalid]")];
+    const unanswered = [...inputs, ...this.choices, ...this.page.edited].map(({ name, value }) => ({ name, value }));
+    this.link.write("replaceState", { unanswered });
+  }
+
+  reload() {
+    this.remember();
+    location.reload();
+  }
+}

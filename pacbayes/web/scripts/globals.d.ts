@@ -1,0 +1,6 @@
+// What the page's scripts are given: BokehJS, and the views' scripts, which assets.py gathers.
+declare const Bokeh: any;
+declare module "pacbayes/views" {
+  const scripts: (app: import("pacbayes/app").App) => void;
+  export { scripts };
+}

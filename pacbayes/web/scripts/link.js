@@ -1,0 +1,54 @@
+// The window's link and its history. Each change is an entry, so Back undoes it; a drag is one change.
+
+export class Link {
+  query = "";
+
+  constructor(ownsPage, reopen) {
+    this.ownsPage = ownsPage;
+    if (!ownsPage) return;
+    this.query = location.search.slice(1);
+    addEventListener("popstate", () => {
+      clearTimeout(this.timer);
+      this.gesture = this.timer = undefined;
+      if (location.search.slice(1) === this.query) return;
+      this.query = location.search.slice(1);
+      reopen(this.query);
+    });
+  }
+
+  get address() {
+    return location.href.replace(/[?#].*/, "");
+  }
+
+  get href() {
+    return this.address + (this.query && `?${this.query}`);
+  }
+
+  // `message` is what brought the change about, if the visitor did.
+  set(query, message) {
+    if (!this.ownsPage || query === this.query) return;
+    const continues = message?.gesture && message.gesture === this.gesture;
+    if (this.timer && !continues) this.write("replaceState");
+    this.query = query;
+    if (continues) {
+      // Browsers ignore or refuse a flood of link changes, so a drag writes its link when it pauses.
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.write("replaceState"), 120);
+    } else {
+      const isStep = message && !message.quiet && window.parent === window; // a frame shares its host's history
+      this.write(isStep ? "pushState" : "replaceState");
+      if (message) this.gesture = message.gesture;
+    }
+  }
+
+  // `state` comes back after a reload, as history.state.
+  write(how, state) {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    try {
+      history[how](state, "", this.href + location.hash);
+    } catch {
+      // A sandboxed frame has no link of its own to keep.
+    }
+  }
+}

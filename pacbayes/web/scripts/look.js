@@ -1,0 +1,51 @@
+// The theme and the mode of a page, and an embed's talk with the page around it.
+
+export class Look {
+  darkSystem = matchMedia("(prefers-color-scheme: dark)");
+
+  constructor(root, ownsPage, changed) {
+    this.root = root;
+    this.ownsPage = ownsPage;
+    this.changed = changed;
+    root.toggleAttribute("data-linked", ownsPage);
+    this.darkSystem.addEventListener("change", () => this.set());
+    if (ownsPage) addEventListener("resize", changed);
+    else new MutationObserver(() => this.set()).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+    if (ownsPage && window.parent !== window) this.talkToHost();
+  }
+
+  get otherTheme() {
+    return this.root.dataset.theme === "dark" ? "light" : "dark";
+  }
+
+  set(wanted = this.known) {
+    this.known = wanted;
+    if (!wanted) return;
+    const notebook = { true: "light", false: "dark" }[`${document.body.dataset.jpThemeLight}`];
+    const around = this.hostTheme ?? notebook ?? (this.ownsPage && this.darkSystem.matches ? "dark" : "light");
+    const theme = wanted.theme === "auto" ? around : wanted.theme;
+    const look = `${theme} ${wanted.present}`;
+    this.root.toggleAttribute("data-embed", wanted.embed);
+    this.root.toggleAttribute("data-present", wanted.present);
+    if (look !== this.shown) {
+      this.shown = look;
+      this.root.dataset.theme = theme;
+      if (this.ownsPage)
+        document.documentElement.style.cssText = `color-scheme: ${theme}; background: ${getComputedStyle(this.root).backgroundColor}`;
+    }
+    this.changed();
+  }
+
+  // The host's script is the other side. Only a height goes out, and only a theme comes in.
+  talkToHost() {
+    const tell = () =>
+      parent.postMessage({ pacbayes: "height", height: Math.ceil(this.root.getBoundingClientRect().height) }, "*");
+    new ResizeObserver(tell).observe(this.root);
+    addEventListener("message", ({ source, data }) => {
+      if (source !== parent || data?.pacbayes !== "theme") return;
+      if (!this.hostTheme) tell(); // the host's script may have missed the first height
+      this.hostTheme = data.theme === "dark" ? "dark" : "light";
+      this.set();
+    });
+  }
+}

@@ -1,0 +1,106 @@
+// Shows fragments (see templating.py), changing only what differs: what stays keeps its focus and its drag.
+// A "shown" event follows each showing, with the message that it answers, if any.
+
+import { Idiomorph } from "pacbayes/idiomorph";
+import { Look } from "pacbayes/look";
+import { Plot } from "pacbayes/plots";
+
+export class Page extends EventTarget {
+  fragments = {};
+  overlay = {}; // fragments that a view's script shows in place of Python's, as in an animation
+  plots = {};
+  edited = new Set(); // inputs whose value the visitor has not let go of
+  pressed = false; // a button is under the pointer, and must not move before its click
+
+  constructor(root, ownsPage, isPending) {
+    super();
+    this.root = root;
+    this.body = root.querySelector(".body");
+    this.isHeld = (input) => this.edited.has(input) || isPending(input);
+    this.look = new Look(root, ownsPage, () => this.draw());
+  }
+
+  fragment(name) {
+    return this.overlay[name] ?? this.fragments[name];
+  }
+
+  data(name) {
+    return JSON.parse(this.fragment(name) ?? "null");
+  }
+
+  html(name) {
+    return (this.fragment(name) ?? "").replace(/<!--@(.+?)-->/g, (_, inner) => this.html(inner));
+  }
+
+  update(fragments, message) {
+    Object.assign(this.fragments, fragments);
+    this.show(message);
+  }
+
+  show(message) {
+    if (this.pressed || !this.fragments.root) return;
+    const focused = this.root.querySelector(":focus");
+    const [name, selected] = [focused?.name, focused?.selectionEnd > focused?.selectionStart && focused.value];
+    this.morph();
+    this.root.toggleAttribute("data-connected", true);
+    if ("waiting" in this.root.dataset) this.veil();
+    if (selected && focused.value !== selected) focused.select(); // reached by Tab, to be typed over
+    if (focused && (!focused.isConnected || focused.disabled || focused.name !== name)) {
+      const next =
+        (focused.matches("button") && this.root.querySelector("[data-home]")) || this.root.querySelector(".view");
+      next?.focus({ preventScroll: true });
+    }
+    for (const place of this.root.querySelectorAll("[data-plot]")) {
+      const { plot } = place.dataset;
+      this.plots[plot] ??= new Plot();
+      this.plots[plot].set(
+        place,
+        this.fragment(`plot:${plot}`),
+        (figure) => this.fragment(`figure:${figure}`),
+        message?.gesture,
+      );
+    }
+    this.look.set(this.data("appearance"));
+    this.dispatchEvent(new CustomEvent("shown", { detail: message }));
+  }
+
+  // An element marked data-own is a script's to fill. A held input shows a newer value than Python knows.
+  morph() {
+    Idiomorph.morph(this.body, this.html("root"), {
+      morphStyle: "innerHTML",
+      restoreFocus: false,
+      callbacks: {
+        beforeNodeMorphed: (old, fresh) =>
+          !(old.hasAttribute?.("data-own") && old.id === fresh.id) && !old.isEqualNode(fresh),
+        beforeAttributeUpdated: (name, node) =>
+          !["open", "data-done"].includes(name) && !(["value", "checked"].includes(name) && this.keeps(node, name)),
+      },
+    });
+    for (const input of this.body.querySelectorAll("input:not([type=file], [data-own])")) {
+      if (this.isHeld(input)) continue;
+      input.checked = input.defaultChecked;
+      if (input.type !== "checkbox" && input.value !== input.defaultValue) input.value = input.defaultValue;
+    }
+  }
+
+  keeps(node, attribute) {
+    const ticked = ["radio", "checkbox"].includes(node.type);
+    return node instanceof HTMLInputElement && attribute === (ticked ? "checked" : "value") && this.isHeld(node);
+  }
+
+  // The numbers come first: the plots wait until those are on the screen.
+  draw() {
+    this.drawing ??= requestAnimationFrame(() =>
+      setTimeout(() => {
+        this.drawing = undefined;
+        for (const plot of Object.values(this.plots)) plot.draw();
+      }),
+    );
+  }
+
+  // An answer that is on its way must not be mistaken for the one on the screen.
+  veil() {
+    this.root.dataset.waiting = "";
+    for (const value of this.root.querySelectorAll("[data-value]")) value.textContent = "…";
+  }
+}

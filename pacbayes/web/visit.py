@@ -1,0 +1,245 @@
+"""One visitor's page. It takes a control's message, and tells its subscribers which fragments changed."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+import param
+from markupsafe import Markup
+
+from pacbayes.maths.errors import InputError
+from pacbayes.models import link
+from pacbayes.models.experiment import Experiment, starting_values
+from pacbayes.web import templating
+from pacbayes.web.parts import Part, Parts
+from pacbayes.web.shell import Notice, Shell, is_local
+from pacbayes.web.templating import Fragments
+from pacbayes.web.view import View, action
+
+LOG = logging.getLogger("pacbayes")
+_PROBLEM = Markup('<p class="notice refusal" role="alert">{}. What is shown is not current.</p>')
+
+
+class Control(NamedTuple):
+    """What a macro in widgets.html needs."""
+
+    name: str
+    label: str
+    text: str  # as typed, if it was refused
+    accepted: str
+    choices: Sequence[Any]
+    doc: str
+    refused: bool
+
+
+class Visit(Shell):
+    """`views` are those on offer, the first being home. `files` are their own files, by their keys.
+
+    A host that shows the visit live sets `later`, which runs a function on the visitor's own turn; without
+    it, slow work is done on the spot. `shared_at` is the server's address for a QR code shown at localhost.
+    `only` names one part to show in place of the page.
+    With `offline`, templates leave out what needs Python.
+    """
+
+    def __init__(
+        self,
+        views: Sequence[type[View]],
+        experiment: Experiment | None = None,
+        *,
+        files: Mapping[str, Path | None] | None = None,
+        later: Callable[[Callable[[], None]], object] | None = None,
+        shared_at: str = "",
+        only: str = "page",
+        offline: bool = False,
+        **fields: Any,
+    ) -> None:
+        super().__init__(view=views[0].key, **fields)  # type: ignore[no-untyped-call]
+        self.experiment = Experiment() if experiment is None else experiment
+        self.files, self.later, self.offline = files or {}, later, offline
+        self.views = {kind.key: kind(visit=self, experiment=self.experiment) for kind in views}
+        self.param["view"].objects = list(self.views)
+        self.subscribers: list[Callable[[Fragments], None]] = []
+        self.sent: Fragments = {}  # what the subscribers have
+        self._shared_at, self._only, self._depth = shared_at, only, 0
+        self._models: list[param.Parameterized] = [self.experiment, self, *self.views.values()]
+        self._owners = {name: model for model in self._models for name in link.fields(type(model))}
+        self._parts = Parts(self._render, self._find_part, self._publish)
+        self._parts.watch(self.experiment)
+        self.param.watch(lambda _: self._parts.forget(), "refused")  # any part may hold the field
+
+    # The link
+
+    def link(self, *without: str) -> str:
+        """The fields that differ from what the rest of the link implies."""
+        texts = link.write(self.experiment, self._usual_experiment())
+        for model in self._models[1:]:
+            texts |= link.write(model, self._usual(model))
+        return urlencode({name: text for name, text in texts.items() if name not in without}, safe=",")
+
+    @action
+    def open(self, query: str) -> None:
+        """Be in the state that a link describes. A bad value gets a remark, and the others still apply."""
+        aliases = {old: new for view in self.views.values() for old, new in view.aliases.items()}
+        texts = {}
+        for name, text in parse_qsl(query, keep_blank_values=True):
+            name, is_pair, value = aliases.get(
+                f"{name}={text.strip().lower()}", aliases.get(name, name)
+            ).partition("=")
+            texts[name] = value if is_pair else text
+        problems: dict[str, ValueError] = {}
+        with self.changing():
+            for model in self._models[1:]:
+                with param.parameterized.batch_call_watchers(model):
+                    model.param.update(self._usual(model))
+                    problems |= link.read(model, texts)
+            for view in self.views.values():
+                view.opened()
+            with param.parameterized.batch_call_watchers(self.experiment):
+                self.experiment.param.update(self._usual_experiment())
+                problems |= link.read(self.experiment, texts)
+            self.refused = {}
+            self.remarks += tuple(
+                f"The link's {name} was left out: {error}" for name, error in problems.items()
+            )
+
+    def _usual(self, model: param.Parameterized) -> dict[str, Any]:
+        return link.defaults(model) | ({"view": next(iter(self.views))} if model is self else {})
+
+    def _usual_experiment(self) -> dict[str, Any]:
+        implied = (view.usual_experiment() for view in self.views.values())
+        return next(filter(None, implied), None) or starting_values(self.experiment.presets)
+
+    # Controls
+
+    def act(self, name: str, value: str = "", message: str | None = None) -> None:
+        """Work a control. Bad input leaves the state as it was, and a notice."""
+        with self.changing(message):
+            if name not in ("hello", "ping"):
+                self.remarks = ()
+            try:
+                self.handler(name)(value)
+            except InputError as error:
+                self.refused = {
+                    **self.refused,
+                    name: Notice(self.worded(error), value, error.field, self.view),
+                }
+            else:
+                self.mend(name)
+
+    def handler(self, name: str) -> Callable[[str], None]:
+        """What a control of this name does: it sets a parameter, or calls an action."""
+        if name in self._owners:
+            return lambda value: self.set(**{name: value})
+        method, *path = name.split(".")
+        for model in self.views[self.view], *self._models[1:]:
+            if getattr(getattr(type(model), method, None), "is_action", False):
+                return lambda value, model=model: getattr(model, method)(value, *path)  # type: ignore[misc]
+        raise LookupError(f"no parameter or action is named {name[:40]!r}")
+
+    def set(self, **texts: str) -> None:
+        for name, text in texts.items():
+            for error in link.read(self._owners[name], {name: text}).values():
+                raise error
+            self.mend(name)
+
+    def mend(self, *names: str) -> None:
+        """Drop the refused text of these controls, and of any that stand for these parameters."""
+        kept = {
+            key: each for key, each in self.refused.items() if key not in names and each.field not in names
+        }
+        if len(kept) < len(self.refused):
+            self.refused = kept
+
+    def worded(self, error: ValueError) -> str:
+        """An error that calls each field by its label."""
+        labels = {name: link.fields(type(model))[name].label for name, model in self._owners.items()}
+        return error.worded(labels) if isinstance(error, InputError) else str(error)
+
+    def control(self, name: str, label: str = "", text: str = "") -> Control:
+        """A parameter as a control; or an action, with the label and the text given."""
+        choices, doc = (), ""
+        if model := self._owners.get(name):
+            field = model.param[name]
+            label, text = label or str(field.label), link.text(model, name)
+            choices, doc = getattr(field, "objects", ()), field.doc or ""
+        else:
+            self.handler(name)  # so that a misspelt name fails here
+        notice = self.refused.get(name)
+        return Control(name, label, notice.typed if notice else text, text, choices, doc, bool(notice))
+
+    @action
+    def hello(self, address: str) -> None:
+        """A browser has connected from a page at `address`, and has no fragments yet."""
+        self.sent.clear()
+        self.address = self._shared_at if is_local(address) and self._shared_at else address[:2000]
+
+    @action
+    def ping(self, _: str) -> None:
+        """Answered like any message, which shows that the connection lives."""
+
+    # The page
+
+    @contextmanager
+    def changing(self, message: str | None = None) -> Iterator[None]:
+        """Tell the subscribers once, in answer to `message`. Whatever goes wrong becomes a remark."""
+        self._depth += 1
+        try:
+            yield
+        except Exception as error:
+            self.remarks += (self._explained(error),)
+        finally:
+            self._depth -= 1
+            self._publish(message)
+
+    def frame(self) -> Fragments:
+        """All that the page shows now."""
+        self._depth += 1
+        try:
+            self.shared_link = (
+                f"{self.address}?{self.link('present')}".rstrip("?") if self.present and self.address else ""
+            )
+            fragments = self._parts.fragments("look") | self._parts.fragments(self._only)
+        finally:
+            self._depth -= 1
+        root = templating.place("problem") + templating.place(self._only)
+        busy = "true" if self.views[self.view].busy else "false"
+        return fragments | {"root": str(root), "problem": "", "link": self.link(), "busy": busy}
+
+    def html(self) -> Markup:
+        return templating.compose(self.frame())
+
+    def _publish(self, message: str | None = None) -> None:
+        if self._depth or not self.subscribers:
+            return
+        try:
+            frame = self.frame()
+        except (
+            Exception
+        ) as error:  # such as Python setting one vector to a new length, and not yet the others
+            frame = {"problem": str(_PROBLEM.format(self._explained(error)))}
+        update = {name: text for name, text in frame.items() if self.sent.get(name) != text}
+        self.sent.update(update)
+        if update or message:
+            for subscriber in self.subscribers:
+                subscriber(update | {"answers": message or ""})
+
+    def _explained(self, error: Exception) -> str:
+        if isinstance(error, ValueError):
+            return self.worded(error)
+        LOG.error("A visitor's request failed", exc_info=error)
+        return f"That did not work ({type(error).__name__}); the server's log has the cause"
+
+    def _find_part(self, name: str) -> Part:
+        """`other.name` is another view's part. A plain name is the shell's, or else the current view's."""
+        key, _, method = name.rpartition(".")
+        return self.views[key] if key else self if method in vars(Shell) else self.views[self.view], method
+
+    def _render(self, part: Part, name: str) -> Fragments:
+        model, method = part
+        shared = {"control": self.control, "offline": self.offline}
+        return templating.render(
+            templating.template(type(model), method), name, shared | getattr(model, method)()
+        )

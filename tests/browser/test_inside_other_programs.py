@@ -1,0 +1,65 @@
+"""The app inside other programs: JupyterLab and nginx."""
+
+import os
+import shutil
+import socket
+
+from playwright.sync_api import expect
+
+from tests.browser.reading import press, radio, shows
+from tests.running import BIN, ROOT, Server, code_blocks, program
+from tests.visiting import POINT
+
+
+def test_the_example_notebook_is_live_both_ways_in_jupyterlab(new_page, tmp_path):
+    shutil.copy(ROOT / "examples/explore.ipynb", tmp_path)
+    flags = (
+        "--no-browser --allow-root --ip 127.0.0.1 --port {port} --IdentityProvider.token=test "
+        "--expose-app-in-browser --LabApp.news_url=None --LabApp.extension_manager=readonly "
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"
+    )
+    folders = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    with Server(command=[BIN / "jupyter-lab", *flags.split()], cwd=tmp_path, env=os.environ | folders) as lab:
+        page = new_page(f"{lab.origin}/lab/tree/explore.ipynb?token=test", height=1800, strict=False)
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+        )
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        expect(page.locator(".jp-OutputArea table")).to_contain_text("0.112455", timeout=60_000)
+        shows(page, ["0.040000", "0.459580", "0.033988", "0.112455"])
+        expect(page.locator(".plot canvas").first).to_be_visible()
+        radio(page, "Point").click()
+        radio(page, "100").click()
+        shows(page, POINT)
+        page.locator(".jp-CodeCell .cm-content").last.click()
+        page.keyboard.press("Control+Enter")
+        expect(page.locator(".jp-OutputArea table")).to_contain_text("0.068446")
+        assert "posterior" not in page.url
+
+
+def test_the_nginx_recipe_serves_two_replicas_under_a_prefix(new_page, tmp_path):
+    nginx = program(["nginx", "/usr/sbin/nginx"], "install it with `apt install nginx`")
+    reserved = socket.create_server(("127.0.0.1", 0))  # so that neither replica is given the proxy's port
+    port = reserved.getsockname()[1]
+    with (
+        Server("--public-host", f"127.0.0.1:{port}") as one,
+        Server("--public-host", f"127.0.0.1:{port}") as two,
+    ):
+        recipe = code_blocks("docs/serving.md", "nginx")[0].replace("listen 80", f"listen 127.0.0.1:{port}")
+        recipe = recipe.replace(":5006;", f":{one.port};").replace(":5007;", f":{two.port};")
+        scratch = "".join(
+            f"{kind}_temp_path t;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        http = f"http {{ access_log off; proxy_max_temp_file_size 0; {scratch} {recipe} }}"
+        (tmp_path / "nginx.conf").write_text(f"daemon off; pid nginx.pid; events {{}} {http}")
+        reserved.close()
+        with Server(command=[nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"], port=port) as proxy:
+            for _ in range(4):
+                page = new_page(f"{proxy.origin}/pacbayes/app?errors=Wrong&posterior=Point")
+                radio(page, "Mixed").click()
+                shows(page, POINT)
+            assert page.url.startswith(f"{proxy.origin}/pacbayes/app?")
+            press(page, "Your data")
+            press(page, "Load the example")
+            expect(page.get_by_text("899 rows")).to_be_visible()
+            assert "/pacbayes/app" in new_page(f"{proxy.origin}/pacbayes/").url

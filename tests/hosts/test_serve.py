@@ -1,0 +1,113 @@
+import asyncio
+import gzip
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import urllib.request
+
+import psutil
+import pytest
+from tornado.httpclient import HTTPClientError, HTTPRequest
+from tornado.websocket import websocket_connect
+
+from pacbayes.hosts.server import network
+from tests.running import BIN, ROOT, Server
+
+DOCKERFILE = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
+
+
+def get(url, **headers):
+    with urllib.request.urlopen(urllib.request.Request(url, headers=headers)) as reply:
+        return reply.read(), reply.headers
+
+
+def accepts(server, origin):
+    token = re.search(r'"token":"([^"]+)"', get(server.url)[0].decode())[1]
+    request = HTTPRequest(f"ws://127.0.0.1:{server.port}/app/ws", headers={"Origin": origin})
+
+    async def connect():
+        try:
+            (await websocket_connect(request, subprotocols=["bokeh", token])).close()
+        except HTTPClientError:
+            return False
+        return True
+
+    return asyncio.run(connect())
+
+
+def listening_on(server):
+    parent = psutil.Process(server.process.pid)
+    return {c.laddr.ip for c in parent.net_connections() if c.status == psutil.CONN_LISTEN}
+
+
+def test_by_default_only_this_computer_is_served(server):
+    assert listening_on(server) == {"127.0.0.1"}
+    assert accepts(server, f"http://localhost:{server.port}")
+    assert not accepts(server, f"http://{socket.gethostname()}.local:{server.port}")
+
+
+def test_share_accepts_this_machines_names_and_no_others():
+    with Server("--share", env=os.environ | {"PACBAYES_PUBLIC_HOST": "teach.example"}) as shared:
+        assert listening_on(shared) == {"0.0.0.0"}
+        for host in socket.gethostname(), *network.own_addresses():
+            assert accepts(shared, f"http://{host}:{shared.port}")
+        assert accepts(shared, "https://teach.example")
+        assert not accepts(shared, f"http://other.example:{shared.port}")
+        shared.wait(lambda: "Anyone on the network can open the page" in shared.output)
+        for address in network.own_addresses():
+            assert f"http://{address}:{shared.port}/app" in shared.output
+            assert "█" in shared.output
+
+
+def test_scripts_are_compressed_and_cached(server):
+    sources = re.findall(r'<script[^>]* src="([^"]+)"', get(server.url)[0].decode())
+    sent = 0
+    for url in (f"{server.origin}/{source}" for source in sources):
+        body, headers = get(url, **{"Accept-Encoding": "gzip"})
+        assert gzip.decompress(body) == get(url)[0]
+        assert int(headers["Cache-Control"].removeprefix("max-age=")) >= 86400
+        sent += len(body)
+    assert 300_000 < sent < 900_000
+
+
+def test_no_worker_outlives_a_killed_server():
+    with Server("--processes", "2") as server:
+        server.wait(lambda: "pacbayes is at" in server.output)
+        server.process.kill()
+        server.wait(lambda: not server.is_listening())
+    assert "Traceback" not in server.output
+
+
+def healthy(server):
+    check = json.loads(re.search(r"HEALTHCHECK.* CMD\s+(\[.*\])", DOCKERFILE)[1])
+    script = check[-1].replace("5006", str(server.port))
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
+
+
+def test_the_containers_health_check_fails_for_a_broken_app(edited_presets, tmp_path):
+    start = json.loads(re.search(r"^CMD (\[.*\])", DOCKERFILE, re.MULTILINE)[1])
+    presets = edited_presets({})
+    with Server("--presets", presets, "--port", "{port}", command=[BIN / start[0], *start[1:]]) as server:
+        assert healthy(server)
+        edited_presets({"[1, 0, 0]": "[2, 0, 0]"})
+        assert not healthy(server)
+    (tmp_path / "app.py").write_text("raise RuntimeError")
+    with Server.panel(tmp_path / "app.py") as broken:
+        assert not healthy(broken)
+
+
+@pytest.mark.parametrize("launch", ["panel", "pacbayes"])
+def test_a_mistake_in_the_presets_shows_in_the_terminal_and_on_the_page(launch, edited_presets, tmp_path):
+    presets = edited_presets({})
+    app = shutil.copy(ROOT / "app.py", tmp_path)
+    with Server.panel(app) if launch == "panel" else Server("--presets", presets) as server:
+        server.wait(lambda: "/app" in server.output)
+        edited_presets({"Point: [1, 0, 0]": "<i>: [2, 0, 0]"})
+        page = get(server.url)[0].decode()
+    assert '<p role="alert">presets.yaml: posterior.&lt;i&gt; sums to 2, not 1.' in page
+    assert "posterior.<i> sums to 2, not 1" in server.output
+    assert "Traceback" not in server.output + page

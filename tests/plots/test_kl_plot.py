@@ -1,0 +1,42 @@
+import json
+
+import numpy as np
+import pytest
+
+from pacbayes import certify, certify_summary
+from pacbayes.plots.kl_plot import kl_marks
+from tests import cases, oracle
+
+
+def test_every_range_on_offer_shows_the_crossing_on_the_curve():
+    for case in cases.experiments(30, 1500):
+        c = certify(**case)
+        marks = kl_marks(c)
+        json.dumps(marks, allow_nan=False)
+        assert marks["x"], case
+        assert marks["y"], case
+        (low,), (high,) = marks["data"]["band"].values()
+        for start, end in (option["range"] for option in marks["x"]):
+            assert start < low <= c.gibbs_loss <= high < end
+            assert high - low > 0.1 * (end - start) or high - low < 1e-12
+        if np.isfinite(c.budget):
+            assert all(0.19 < c.budget / option["range"][1] < 0.73 for option in marks["y"])
+        if c.upper_risk < 0.99:
+            curve = marks["data"]["curve"]
+            assert np.interp(c.upper_risk, curve["p"], curve["kl"]) == pytest.approx(c.budget, rel=0.02), case
+
+
+def test_the_curve_is_kl():
+    curve = kl_marks(certify_summary(0.04, 0.5, 100))["data"]["curve"]
+    assert curve["kl"][1:-1] == pytest.approx([float(oracle.kl(0.04, p)) for p in curve["p"][1:-1]], rel=1e-3)
+
+
+def test_a_loss_of_one_has_no_crossing():
+    marks = kl_marks(certify_summary(1, 1, 100))
+    assert marks["data"]["crossing"]["x"] == []
+    assert marks["x"][0]["data"]["risk_label"]["text"] == ["no upper crossing: risk ≤ 100%"]
+
+
+@pytest.mark.parametrize("q", [0, 0.04, 0.5, 1])
+def test_any_n_from_python_can_be_drawn(q):
+    assert kl_marks(certify_summary(q, 0, 10**300))["x"]
