@@ -10,6 +10,8 @@ from pacbayes.cli.certify import certify, certify_summary, verify
 from pacbayes.cli.export import export
 from pacbayes.cli.serve import serve
 from pacbayes.cli.table import certify_table
+from pacbayes.cli.terminal import flags, printable
+from pacbayes.maths.errors import InputError
 
 
 class _Commands(click.Group):
@@ -19,7 +21,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ValueError as error:
-            click.echo(f"Error: {error}", err=True)
+            names = flags(self.commands[str(ctx.invoked_subcommand)])
+            message = error.worded(names) if isinstance(error, InputError) else str(error)
+            click.echo(f"Error: {printable(message)}", err=True)
             ctx.exit(2)
 
 

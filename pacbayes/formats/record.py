@@ -8,12 +8,25 @@ from typing import Any
 
 from pacbayes.maths import checks
 from pacbayes.maths.certificate import THEOREM, Certificate, assumptions, certify, certify_summary
+from pacbayes.maths.holdout import HoldOut, hold_out
 from pacbayes.maths.vote import VOTE_BOUNDS, VoteCertificate, bound_vote
 
 FORMAT = 1
 MAX_BYTES = 2**26
 TOLERANCE = 1e-9
-_PROSE = ("inputs", "theorem", "assumptions")  # wording may change between releases; values may not
+_PROSE = ("inputs", "purposes", "theorem", "assumptions")  # wording may change; values may not
+
+# What each part of a table's certificate is for.
+PURPOSES = {
+    "uniform_vote": "Quote this if you predict by a vote with equal weights. That vote was fixed before "
+    "these rows, so the hold-out bound covers it, and is usually the tightest. A tie counts as an error.",
+    "gibbs": "Quote this if you draw one classifier from the posterior for each prediction. It holds for "
+    "every posterior, even one chosen on these rows.",
+    "vote": "Quote one of these if you chose the vote's weights on these rows, which a hold-out bound "
+    "does not allow.",
+    "best": "Quote this if you keep only the classifier that did best on these rows. All share δ, which "
+    "pays for that choice.",
+}
 
 
 @dataclass(frozen=True)
@@ -21,16 +34,22 @@ class Record:
     inputs: Mapping[str, Any]
     certificate: Certificate
     vote: VoteCertificate | None = None
+    uniform_vote: HoldOut | None = None
 
     def fields(self) -> dict[str, Any]:
         c, vote = self.certificate, self.vote
-        fields = {"format": FORMAT, "inputs": self.inputs, **asdict(c)}
+        fields: dict[str, Any] = {"format": FORMAT}
+        if self.uniform_vote:
+            fields["uniform_vote"] = self.uniform_vote._asdict()
+        fields |= {"inputs": self.inputs, **asdict(c)}
         fields |= {"confidence": c.confidence, "is_vacuous": c.is_vacuous}
         if "sha256" in self.inputs:
             fields["vote"] = vote and {
                 "posterior": vote.posterior.tolist(),
                 **{key: getattr(vote, key) for key in ("vote_error", *VOTE_BOUNDS)},
             }
+        if self.uniform_vote:
+            fields["purposes"] = {key: PURPOSES[key] for key in ("uniform_vote", "gibbs", "vote")}
         return fields | {"theorem": THEOREM, "assumptions": [*assumptions(c), *(vote.notes if vote else ())]}
 
     def to_json(self) -> str:
@@ -58,10 +77,27 @@ def record(inputs: Mapping[str, Any]) -> Record:
         raise Inconsistent(
             "inputs: tandem_loss + disagreement/2 is not the gibbs_loss of posterior and errors"
         )
-    mistakes = inputs.get("vote_mistakes")
-    error = None if mistakes is None else checks.count("vote_mistakes", mistakes, least=0) / gibbs.n
     posterior = checks.weights("posterior", inputs["posterior"])
-    return Record(inputs, gibbs, bound_vote(gibbs, posterior, tandem_loss, min(disagreement, 0.5), error))
+    # A vote errs only where W ≥ ½, and there 2W and 4W² are both 1 or more.
+    mistakes = _mistakes(inputs, "vote_mistakes", gibbs.n, min(2 * gibbs.gibbs_loss, 4 * tandem_loss))
+    mean_error = float(checks.vector("errors", inputs["errors"]).mean())
+    uniform = _mistakes(inputs, "uniform_vote_mistakes", gibbs.n, 2 * mean_error)
+    if None not in (mistakes, uniform) and mistakes != uniform and posterior.min() == posterior.max():
+        raise Inconsistent("inputs: the posterior is uniform, but uniform_vote_mistakes is not vote_mistakes")
+    error = None if mistakes is None else mistakes / gibbs.n
+    vote = bound_vote(gibbs, posterior, tandem_loss, min(disagreement, 0.5), error)
+    return Record(inputs, gibbs, vote, None if uniform is None else hold_out(uniform, gibbs.n, gibbs.delta))
+
+
+def _mistakes(inputs: Mapping[str, Any], key: str, n: int, most: float) -> int | None:
+    if inputs.get(key) is None:
+        return None
+    mistakes = checks.count(key, inputs[key], least=0)
+    if mistakes > n:
+        raise Inconsistent(f"inputs: {key} is {mistakes}, which is more than the {n} rows")
+    if mistakes / n > most * (1 + TOLERANCE):
+        raise Inconsistent(f"inputs: {key} is {mistakes}, which is more than the errors allow")
+    return mistakes
 
 
 class Inconsistent(ValueError):
@@ -84,7 +120,7 @@ def verify(text: str) -> list[str]:
         raise ValueError(f"inputs lacks {error}") from None
     except Inconsistent as error:
         return [str(error)]
-    fresh.setdefault("vote", None)  # so that a vote which nothing supports does not pass
+    fresh = {"vote": None, "uniform_vote": None} | fresh  # so that a vote which nothing supports fails
     return [d for key in fresh if key not in _PROSE for d in _differences(key, saved.get(key), fresh[key])]
 
 

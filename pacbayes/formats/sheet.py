@@ -1,177 +1,165 @@
-"""A CSV or TSV file as people save it: where its header is, and its cells in blocks."""
+"""The rows of a CSV or TSV file, in blocks, each with its line.
 
-import csv
-import io
-import itertools
+The rows are split here, because `pandas.read_csv` pads a short row and a blank one to the full width, so
+that a small file can cost any amount, and it does not say which line a row came from. Every step below
+costs the same for each byte, whatever the bytes are.
+"""
+
 import re
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 from numpy.typing import NDArray
 
 from pacbayes.formats import text
+from pacbayes.formats.columns import Settings
+from pacbayes.formats.header import MAX_ROW, find_header, spanning
+from pacbayes.maths.errors import InputError, Message
 
 MAX_CELLS = 10**8
-MAX_COLUMNS = 20_000
-_DELIMITERS = "\t;,|"
-_TITLE_LINES = 50
+_BLOCK = 2**18  # bytes
+_NEWLINE, _SPACE, _QUOTE = b'\n "'
+# What R, pandas, databases and spreadsheets write for a value that they lack.
+MISSING = re.compile(r"n/?a|<na>|-?nan|null|none|\?|\\n|#n/?[a-z]|#¡?¿?[\w/]+[!?]|err:\d{3}", re.IGNORECASE)
 
 Progress = Callable[[float], None]
+Cells = NDArray[np.object_]  # of bytes
+
+
+def normalised(data: bytes) -> bytes:
+    """UTF-8, in which every line ends with a line feed."""
+    body = text.decode(data).encode()
+    if b"\r" in body:
+        body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return body if body.endswith(b"\n") else body + b"\n"
+
+
+def cell_text(cell: bytes) -> str:
+    """A cell without its quotes, and without spaces around it."""
+    plain = cell.decode().strip()
+    if plain[:1] == '"' == plain[-1:] and len(plain) > 1:
+        return plain[1:-1].replace('""', '"').strip()
+    return plain
+
+
+def distinct(cells: Cells) -> tuple[NDArray[np.intp], list[bytes]]:
+    """The distinct cells, after each cell's index into them."""
+    import pandas as pd  # slow to import, and most commands read no table
+
+    indices, values = pd.factorize(cells.ravel())
+    return indices.reshape(cells.shape), values.tolist()
+
+
+def first(flags: NDArray[np.bool_]) -> tuple[int, int]:
+    """The column and the row of the first cell that is flagged, in an array of columns × rows."""
+    row = int(flags.any(axis=0).argmax())
+    return int(flags[:, row].argmax()), row
 
 
 class Sheet:
-    """The header is the first row that names the column `label`, or the first of all if that is None."""
+    def __init__(self, data: bytes, settings: Settings) -> None:
+        self._body = normalised(data)
+        self.header = find_header(self._body, settings)
+        self.lines: NDArray[Any] = np.empty(0, np.uint32)  # of each row, once `blocks` has ended
+        self.cautions: list[Message] = []
 
-    def __init__(self, data: bytes, label: str | None) -> None:
-        self._body = text.decode(data).encode()
-        self.header_line, self.delimiter, self.names = self._find_header(label)
-        width = len(self.names)
-        if width > MAX_COLUMNS:
-            raise ValueError(f"the table has {width:,} columns, but the limit is {MAX_COLUMNS:,}")
-        self._rows_at_most = (self._body.count(b"\n") or self._body.count(b"\r")) + 1 - self.header_line
-        if width * (self._rows_at_most - 1) > MAX_CELLS:
-            raise ValueError(
-                f"the table has about {width * self._rows_at_most:,} cells, but the limit is {MAX_CELLS:,}: "
-                "certify fewer rows or fewer classifiers"
-            )
-        if not any(self._records()):
-            raise ValueError(f"there are no rows below the header in line {self.header_line}")
-        self._refuse_totals()
+    def place(self, row: int, name: str) -> str:
+        return f"line {self.lines[row]}, column {name!r},"
 
-    def _refuse_totals(self) -> None:
-        last = self._body[-(2**20) :].rstrip(b' \t\r\n,;"').rpartition(b"\n")[2]
-        total = re.match(rb"(totals?|sum|mean|average)[\t;,|]", last, re.IGNORECASE)
-        if total and self._body.count(b"\n" + total[0]) == 1:
-            raise ValueError(
-                f"the last line starts with {total[1].decode()!r}, so it is no example: delete it"
-            )
+    def keep(self, rows: NDArray[np.bool_], *advice: str) -> None:
+        """Note that the other rows, which hold only missing values, are left out."""
+        if not rows.any():
+            raise InputError("every row holds only missing values", *advice)
+        count = np.count_nonzero(~rows)
+        which = "1 row, line" if count == 1 else f"{count:,} rows, from line"
+        self.cautions.append(
+            Message(f"Left out {which} {self.lines[rows.argmin()]}, with only missing values", *advice, ".")
+        )
+        self.lines = self.lines[rows]
 
-    def _lines(self) -> Iterator[str]:
-        return io.TextIOWrapper(io.BytesIO(self._body), encoding="utf-8", newline="")
+    def blocks(self, progress: Progress) -> Iterator[Cells]:
+        """Rows × columns of cells as they stand in the file, without the blank rows."""
+        body, width = self._body, len(self.header.names)
+        start, line, size, count = 0, self.header.end + 1, _BLOCK, 0
+        lines: list[NDArray[np.uint32]] = []
+        for _ in range(self.header.end):
+            start = body.index(b"\n", start) + 1
+        while start < len(body):
+            block = np.frombuffer(body, np.uint8, min(size, len(body) - start), start)
+            cuts = (block == _NEWLINE) | (block == ord(self.header.delimiter))
+            if body.find(b'"', start, start + size) >= 0:
+                cuts &= ~_in_quotes(block, cuts)
+            (ends,) = np.nonzero(cuts & (block == _NEWLINE))
+            if ends.size:
+                block = block[: ends[-1] + 1]
+                cells, offsets = self._split(block, cuts[: block.size], ends, line)
+                if (count := count + cells.size) > MAX_CELLS:
+                    raise ValueError(
+                        f"the table has more cells than the limit of {MAX_CELLS:,}: certify fewer rows or "
+                        "fewer classifiers"
+                    )
+                if cells.size:
+                    if not lines and self.header.row_names and len(set(cells[:, 0])) < len(cells):
+                        raise self._ragged(line + offsets[0], width, width - 1)  # R's row names never repeat
+                    lines.append((line + offsets).astype(np.uint32))
+                    yield cells
+                start, line = start + block.size, line + int(np.count_nonzero(block == _NEWLINE))
+                progress(start / len(body))
+            elif size < MAX_ROW and start + size < len(body):
+                size *= 2
+            elif (block == _NEWLINE).any():
+                raise ValueError(f"line {line} opens a quote that never closes: close it, or delete it")
+            else:
+                raise ValueError(f"line {line} is longer than the limit of {MAX_ROW // 2**20} MB")
+        if not lines:
+            raise ValueError(f"there are no rows below the header in line {self.header.line}")
+        self.lines = np.concatenate(lines)
 
-    def _find_header(self, label: str | None) -> tuple[int, str, list[str]]:
-        sniffer = csv.Sniffer()
-        sniffer.preferred = list(_DELIMITERS)  # a name is likelier to hold a comma than a tab
-        rows = []
-        for number, line in enumerate(itertools.islice(self._lines(), _TITLE_LINES), 1):
-            if _is_blank(line) or line.startswith("sep="):
-                continue
-            try:
-                delimiter = sniffer.sniff(line[:2000], _DELIMITERS).delimiter
-            except csv.Error:  # a title, or a table of one column
-                delimiter = ";"
-            names = [
-                name.strip()
-                for name in _record(number, csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            ]
-            if label is None or (len(names) > 1 and label.strip().casefold() in map(str.casefold, names)):
-                return number, delimiter, names
-            rows.append((number, names))
-        if not rows:
-            raise ValueError("the file is empty")
-        number, names = max(rows, key=lambda row: sum(name[:1].isalpha() for name in row[1]))
-        raise ValueError(
-            f"no column is named {label!r}; line {number} has {', '.join(name[:30] for name in names[:6])}"
-            f"{', …' * (len(names) > 6)}. Name the column of true classes with --label, or use --losses if "
-            "the cells are losses"
+    def _split(
+        self, block: NDArray[np.uint8], cuts: NDArray[np.bool_], ends: NDArray[np.intp], line: int
+    ) -> tuple[Cells, NDArray[np.intp]]:
+        """The cells of the rows that are not blank, and how many lines into the block each row starts."""
+        width, starts = len(self.header.names), np.append(0, ends[:-1] + 1)
+        filled = np.logical_or.reduceat((block > _SPACE) & ~cuts, starts)
+        spans = np.ones(ends.size, np.int32)
+        if np.count_nonzero(block == _NEWLINE) > ends.size:
+            spans = np.add.reduceat(block == _NEWLINE, starts, dtype=np.int32)
+        offsets = (np.cumsum(spans) - spans)[filled]
+        if not offsets.size:
+            return np.empty((0, width), object), offsets
+        spans, widths = spans[filled], np.add.reduceat(cuts, starts, dtype=np.int32)[filled]
+        if (ragged := widths != width).any():
+            row = ragged.argmax()
+            raise self._ragged(line + offsets[row], widths[row], width, spans[row])
+        if spans.max() > 1 and not self.cautions:
+            row = spans.argmax()
+            self.cautions.append(Message(f"In {spanning(line + offsets[row], spans[row])}."))
+        marked = block * ~cuts  # the text has no NUL of its own
+        pieces = (marked if filled.all() else marked[filled.repeat(ends + 1 - starts)]).tobytes().split(b"\0")
+        return np.fromiter(pieces, object, len(pieces) - 1).reshape(-1, width), offsets
+
+    def _ragged(self, line: int, cells: int, width: int, spans: int = 1) -> ValueError:
+        if spans > 1:
+            return ValueError(f"in {spanning(line, spans)}")
+        return ValueError(
+            f"line {line} has {cells} cell{'s' * int(cells > 1)} but the header, line {self.header.line}, "
+            f"has {width}. Mend or delete the line that is wrong or is a note, and put any cell that holds "
+            f"{self.header.delimiter!r} in quotes"
         )
 
-    def numbers(self, columns: list[int], kind: str, progress: Progress) -> Iterator[NDArray[Any]]:
-        """Blocks of columns × rows, if every cell is a plain number of that NumPy kind; else ArrowInvalid."""
-        if not all(self.names[1:]):
-            raise pa.ArrowInvalid("a column without a name must be checked for being empty")
-        for cells in self._batches(columns, pa.from_numpy_dtype(np.dtype(kind)), progress):
-            yield np.from_dlpack(cells).reshape(len(columns), -1)
 
-    def texts(self, progress: Progress) -> Iterator[tuple[Any, NDArray[np.int32]]]:
-        """For each block of rows that are not blank: its distinct cells, stripped, as an Arrow array; and
-        the index into those of each cell, as columns × rows."""
-        try:
-            for batch in _one_ahead(self._batches(range(len(self.names)), pa.string(), progress)):
-                encoded = batch.dictionary_encode()
-                cells = pc.utf8_trim(pc.utf8_trim_whitespace(encoded.dictionary), '"')
-                indices: Any = np.from_dlpack(encoded.indices).reshape(len(self.names), -1)
-                filled = np.from_dlpack(pc.binary_length(cells)) > 0
-                yield cells, indices if filled.all() else indices[:, filled[indices].any(axis=0)]
-        except pa.ArrowInvalid as error:
-            raise ValueError(self._ragged() or f"the table cannot be read: {error}") from None
+def _in_quotes(block: NDArray[np.uint8], cuts: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which bytes lie inside a quoted cell, as `csv.reader` has it.
 
-    def _batches(self, columns: Iterable[int], kind: Any, progress: Progress) -> Iterator[Any]:
-        """Each block's columns, end to end in one Arrow array."""
-        wanted, done = list(map(str, columns)), 0
-        for batch in pyarrow.csv.open_csv(
-            pa.BufferReader(self._body),
-            pyarrow.csv.ReadOptions(
-                column_names=list(map(str, range(len(self.names)))),
-                skip_rows=self.header_line,
-                block_size=max(2**20, 2000 * len(self.names)),  # so that the cost per column stays small
-                use_threads=False,
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=self.delimiter,
-                newlines_in_values=b'"' in self._body,  # allowing for them costs a pass
-                invalid_row_handler=lambda row: "skip" if _is_blank(row.text) else "error",
-            ),
-            pyarrow.csv.ConvertOptions(
-                include_columns=wanted,
-                column_types=dict.fromkeys(wanted, kind),
-                null_values=[],
-                check_utf8=False,
-                decimal_point="," if self.delimiter == ";" else ".",
-            ),
-        ):
-            if batch.num_rows:
-                yield pa.concat_arrays(batch.columns)
-            done += batch.num_rows
-            progress(min(1, done / max(1, self._rows_at_most)))
-
-    def _records(self) -> Iterator[tuple[int, list[str]]]:
-        """The first line and the cells of each row that is not blank. Too slow for reading a whole table."""
-        reader = csv.reader(itertools.islice(self._lines(), self.header_line, None), delimiter=self.delimiter)
-        while True:
-            line = self.header_line + reader.line_num + 1
-            cells, last = _record(line, reader), self.header_line + reader.line_num
-            if last < line:
-                return
-            if any(cell.strip() for cell in cells):
-                yield line, cells
-
-    def _ragged(self) -> str | None:
-        for line, cells in self._records():
-            if len(cells) != len(self.names):
-                return (
-                    f"line {line} has {len(cells)} cell{'s' * (len(cells) > 1)} but the header, line "
-                    f"{self.header_line}, has {len(self.names)}. Mend or delete the line that is wrong or is "
-                    f"only a title or a note, and put quotes around any cell that holds {self.delimiter!r}"
-                )
-        return None
-
-    def place(self, row: int, column: int) -> str:
-        """Where a cell is, for a person looking at the file."""
-        line, _ = next(itertools.islice(self._records(), row, None), ("?", None))
-        return f"line {line}, column {self.names[column]!r},"
-
-
-def _one_ahead(batches: Iterator[Any]) -> Iterator[Any]:
-    """Arrow releases the GIL, so the next block can be parsed while the caller works on this one."""
-    with ThreadPoolExecutor(1) as worker:
-        coming = worker.submit(next, batches, None)
-        while (batch := coming.result()) is not None:
-            coming = worker.submit(next, batches, None)
-            yield batch
-
-
-def _record(line: int, reader: Iterator[list[str]]) -> list[str]:
-    try:
-        return next(reader, [])
-    except csv.Error:
-        raise ValueError(f"line {line} starts a cell that never ends: check its quotes") from None
-
-
-def _is_blank(line: str) -> bool:
-    return re.fullmatch(rf'[\s"{_DELIMITERS}]*', line) is not None
+    Quotes in pairs change nothing. An odd run at a cell's start opens a cell, or closes one that is open.
+    Any other odd run closes a cell or is plain text, as in `5" disk`: either way no cell is open after it.
+    """
+    (edges,) = np.nonzero(np.diff(block == _QUOTE, prepend=False, append=False))
+    runs = edges[::2][(edges[1::2] - edges[::2]) & 1 == 1]
+    starts_cell = np.append(True, cuts)
+    starts_cell[1:] |= starts_cell[:-1] & (block == _SPACE)  # as people type: a, "b"
+    toggles = starts_cell[runs]
+    count = np.cumsum(toggles, dtype=np.int32)
+    is_open = (count - np.maximum.accumulate(count * ~toggles)) & 1 == 1
+    return np.append(False, is_open).repeat(np.diff(runs, prepend=0, append=block.size))

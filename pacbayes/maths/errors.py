@@ -7,6 +7,22 @@ class Field(str):
     """A field's name in Python, as one part of an `InputError`."""
 
 
+class Message(tuple[str, ...]):
+    """A caution, in the same parts as an `InputError`."""
+
+    def __new__(cls, *parts: str) -> "Message":
+        return super().__new__(cls, parts)
+
+    def __getnewargs__(self) -> tuple[str, ...]:
+        return tuple(self)
+
+    def worded(self, names: Mapping[str, str]) -> str:
+        return "".join(names.get(part, part) if isinstance(part, Field) else part for part in self)
+
+    def __str__(self) -> str:
+        return self.worded({})
+
+
 class InputError(ValueError):
     """A message in parts: text, and the fields that it mentions. The first field is the one at fault.
 
@@ -20,7 +36,7 @@ class InputError(ValueError):
         return next((str(part) for part in self.args if isinstance(part, Field)), None)
 
     def worded(self, names: Mapping[str, str]) -> str:
-        return "".join(names.get(part, part) if isinstance(part, Field) else part for part in self.args)
+        return Message(*self.args).worded(names)
 
     def __str__(self) -> str:
         return self.worded({})

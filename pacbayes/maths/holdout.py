@@ -1,10 +1,12 @@
 """The bound for one classifier that was fixed before the data (Clopper and Pearson 1934; Langford 2005)."""
 
 import math
+from typing import NamedTuple
 
 from scipy.special import betaincc
 
 from pacbayes.maths import checks, steps
+from pacbayes.maths.errors import Field, InputError
 
 # SciPy states no error bound for the binomial tail, so the tail must clear δ by _TAIL_MARGIN, and the
 # answer then rises by _MARGIN. The tests hold the result against mpmath over the whole range below.
@@ -12,6 +14,15 @@ _TAIL_MARGIN = 1e-11
 _MARGIN = 1e-12
 _EXACT_UP_TO_N = 10**12
 _EXACT_FROM_DELTA = 1e-200
+
+
+class HoldOut(NamedTuple):
+    error: float
+    holdout_bound: float
+
+
+def hold_out(mistakes: int, n: int, delta: float) -> HoldOut:
+    return HoldOut(mistakes / n, holdout_bound(mistakes, n, delta))
 
 
 def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
@@ -27,7 +38,7 @@ def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
     mistakes, n = checks.count("mistakes", mistakes, least=0), checks.count("n", n)
     delta = checks.probability("delta", delta)
     if mistakes > n:
-        raise ValueError(f"mistakes is {mistakes}, which is more than n = {n}")
+        raise InputError(Field("mistakes"), f" is {mistakes}, which is more than ", Field("n"), f" = {n}")
 
     low, high = 0.0, steps.upper_risk(mistakes / n, -math.log(delta) / n)  # Chernoff's bound on the tail
     if mistakes == n or n > _EXACT_UP_TO_N or delta < _EXACT_FROM_DELTA:

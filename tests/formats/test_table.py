@@ -1,11 +1,27 @@
+import csv
+import io
+import pickle
+
 import numpy as np
 import pytest
 
 from pacbayes.formats import sheet
-from pacbayes.formats.table import read_table
+from pacbayes.formats.report import report
+from pacbayes.formats.table import DoubtfulColumns, Settings, preview, read_table
 
 CLEAN = "label,a,b,c\n1,1,2,1\n2,2,2,0\n0,1,0,0\n"
 WRONG = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
+
+
+ROWS = "1,0,1\n0,1,1\n" * 50
+
+
+def read(text, **settings):
+    return read_table(text.encode(), Settings(**settings))
+
+
+def cautions(table):
+    return "\n".join(caution.worded({"class": "--class"}) for caution in table.cautions)
 
 
 def named(first, second, third):
@@ -35,13 +51,21 @@ def named(first, second, third):
         named("猫", "собака", "طائر").encode(),
         named("é", "è", "ê").encode("cp1252"),
         named("é", "x", "y").replace("é", "e\u0301", 1).encode(),
-        named('"a, b"', '"two\nlines"', "NA").encode(),
+        named('"a, b"', '"two\nlines"', '5" disk').encode(),
         named("9007199254740992", "9007199254740993", "7").encode(),
+        b'"label"\t"a"\t"b"\t"c"\n"1"\t1\t1\t2\t1\n"2"\t2\t2\t2\t0\n"3"\t0\t1\t0\t0\n',
+        b'"label" "a" "b" "c"\n"1" "x y" "x y" "z" "x y"\n"2" "z" "z" "z" "w"\n"3" "w" "x y" "w" "w"\n',
+        b"label,a,b,c\n1,1,2,1,\n2,2,2,0,\n0,1,0,0,\n",
+        CLEAN.replace(",c", ",c,").encode(),
+        CLEAN.replace("label", "Actual").encode(),
+        ("Results for each class\n" + CLEAN.replace("label", "y_true")).encode(),
+        b"label,a,b,c\n1,True,2,TRUE\n2,2,2,FALSE\n0,True,False,FALSE\n",
+        b'label, a, b, c\n"p, q", "p, q", y, "p, q"\ny, y, y, z\nz, "p, q", z, z\n',
     ],
 )
 def test_files_as_people_save_them_read_the_same(data):
     table = read_table(data)
-    assert table.classifiers == ("a", "b", "c")
+    assert table.columns.classifiers == ("a", "b", "c")
     assert table.losses.tolist() == WRONG
 
 
@@ -52,10 +76,14 @@ def test_files_as_people_save_them_read_the_same(data):
         (",0,1\n0,True,False\n1,FALSE,FALSE\n".replace(",0,1", ",a,b"), [[1, 0], [0, 0]]),
         ("0,1,2\n1,0,1\n", [[1, 0, 1]]),
         ("only\n0.5\n\n25%\n", [[0.5], [0.25]]),
+        ("rf (d=3; n=10),b\n1/4,0\n", [[0.25, 0]]),
+        ("a,b\n0,1\nNaN,#N/A\n1,1\n", [[0, 1], [1, 1]]),
+        ("a,b,,\n0,1,,\n1,1,,\n", [[0, 1], [1, 1]]),
+        ('"a" "b"\n"1" 0 1\n"2" 1 1\n', [[0, 1], [1, 1]]),
     ],
 )
 def test_losses(text, losses):
-    assert read_table(text.encode(), label=None).losses.tolist() == losses
+    assert read(text, losses=True).losses.tolist() == losses
 
 
 @pytest.mark.parametrize(
@@ -64,13 +92,33 @@ def test_losses(text, losses):
         ("", "label", "the file is empty"),
         ("PK\x03\x04\0\0", "label", "not plain text"),
         ("label,a\n\n", "label", "no rows below the header"),
-        (CLEAN.replace("label", "y"), "label", "no column is named 'label'; line 1 has y, a, b, c.*--label"),
+        (CLEAN.replace("label", "kind"), "", "no column is named 'label'.*line 1, has kind, a, b, c"),
+        ("y,target,a\n1,1,1\n", "", "each of y, target could hold the true classes"),
+        (",kind,a\n0,y,n\n1,n,n\n2,y,y\n", "", "no column is named 'label'"),
+        ("kind,a,b\nx,y,z\ny,y,z\n", "", "no column is named 'label'"),
+        ("label,actual,a\n1,1,1\n0,0,1\n", "", "column 'actual' is a copy of the true classes"),
+        ("y,a,a_Correct\n1,1,True\n0,1,False\n", "", "column 'a_Correct' is no classifier"),
+        ("label,a,b\n" + ROWS + '1,0,"1\n' + ROWS, "", "line 102 opens a quote that never closes"),
+        ("label,a,b\n" + ROWS + '1,0,"1\n' + ROWS + '1,0,1"\n', "", "line 102, a cell spans 102 lines"),
+        ("label,a,b\n" + ROWS + '1,"0,1\n' + ROWS + '1,0,"1"\n', "", "line 102, a cell spans 102 lines"),
+        ('label,a,"b\n' + ROWS, "", "line 1 opens a quote"),
+        ('label,a,"b\n' + ROWS * 20, "", "line 1 opens a quote"),
+        ('label,a,"b\n' + ROWS + '1,0,1"\n' + ROWS, "", "line 1, a cell spans 102 lines"),
+        ('"a",' + '"' * 1900 + "\n1,1\n", "", "no column is named 'label'"),
+        ("label," + "a," * 100_000 + "\n", "", "more columns than the limit of 20,000"),
+        ("label,a,b\n1,1,0,1\n1,0,0,1\n", "", "line 2 has 4 cells but the header, line 1, has 3"),
+        ("label,a,b\n" + ROWS + '"Total",50,50\n', "", "line 102 is no example.*'Total'"),
+        ("label,a,b\n" + ROWS + "Grand Total,,\n", "", "line 102 is no example"),
+        ("label,a,b\n" + ROWS + "Accuracy,0%,50%\n", "", "line 102 is no example"),
+        ("label,a,b\n(class),(predicted),(predicted)\n" + ROWS, "", "line 2 is no example"),
+        ("a,b\n0,0_1\n", None, "holds '0_1'"),
+        ("a,b\n0,1\n1,\n", None, "line 3, column 'b', is empty"),
         ("Title\n\n" + CLEAN + "\n1,,1,1\n", "label", "line 8, column 'a', is empty"),
         (CLEAN + "1,1\n", "label", "line 5 has 2 cells but the header, line 1, has 4"),
         (CLEAN + "1,1,1,1,1\n", "label", "line 5 has 5 cells"),
         (CLEAN + "1,1,NaN,1\n", "label", "line 5, column 'b', holds 'NaN', which marks a missing value"),
-        (CLEAN.replace(",c", ",id"), "label", "column 'id' is no classifier.*--ignore 'id'"),
-        ("label,a,score\n1,1,0.9\n0,1,0.6\n", "label", "column 'score' is no classifier"),
+        (CLEAN.replace(",c", ",id"), "label", "column 'id' is no classifier"),
+        ("label,a,score\n1,1,0.9\n0,1,0.6\n1,1,1.0\n", "label", "column 'score' is no classifier"),
         (
             "label,a,n\n" + "".join(f"{i % 2},1,{i}\n" for i in range(9)),
             "label",
@@ -79,11 +127,11 @@ def test_losses(text, losses):
         ("label,a\ncat,Cat\n", "label", "holds 'Cat', but the true classes have 'cat'"),
         ("label,a\ncat,0\ndog,1\n", "label", "no prediction is a class of column 'label'"),
         (CLEAN + CLEAN, "label", "line 5, column 'label', holds 'label', so it repeats the header"),
-        (CLEAN + "Total,4,4,1\n", "label", "the last line starts with 'Total'"),
-        (",a,b\n0,1,0\n1,0,0\nmean,0.5,0\n", None, "the last line starts with 'mean'"),
+        (CLEAN + "Total,4,4,1\n", "label", "line 5 is no example"),
+        (",a,b\n0,1,0\n1,0,0\nmean,0.5,0\n", None, "line 4 is the mean of the rows above"),
         (CLEAN.replace(",c", ",fold"), "label", "column 'fold' is no classifier"),
         (CLEAN.replace(",c", ",a"), "label", "2 columns named 'a'"),
-        (CLEAN.replace(",c", ","), "label", "column 4 has values but no name"),
+        (CLEAN.replace(",c", ","), "label", "column 'column 4' has values but no name"),
         ("a,b\n0,1\n0,1.5\n", None, "line 3, column 'b', holds '1.5', which is not a loss"),
         ("a,b\n0,nan\n", None, "line 2, column 'b', holds 'nan'"),
         ("My losses\na,b\n0,1\n", None, "line 1"),
@@ -94,21 +142,125 @@ def test_losses(text, losses):
 )
 def test_nothing_is_guessed_in_silence(text, label, message):
     with pytest.raises(ValueError, match=message):
-        read_table(text.encode(), label)
+        read(text, label=label, losses=label is None)
 
 
 def test_what_is_probably_a_mistake_is_pointed_out():
-    never_wrong, stranger = read_table(b"label,a,copy\n1,1,1\n0,-1,0\n0,0,0\n").cautions
+    never_wrong, stranger = map(str, read("label,a,copy\n1,1,1\n0,-1,0\n0,0,0\n1,1,1\n").cautions)
     assert never_wrong.endswith("true classes: copy")
     assert stranger.endswith("one way: a")
-    assert read_table(CLEAN.encode()).cautions == ()
+    assert read("label,a,b\n" + ROWS).cautions == ()
+
+
+@pytest.mark.parametrize("row", ["NaN,NaN,NaN", "NA,NA,NA", "#N/A,#REF!,#DIV/0!", "#VALUE!,,#NAME?"])
+def test_a_row_of_markers_is_left_out_and_counted(row):
+    table = read("label,a,b\n" + f"{row}\n" * 900 + ROWS)
+    assert table.losses.tolist() == [[1, 0], [1, 1]] * 50
+    assert "Left out 900 rows, from line 2," in cautions(table)
+    assert "name it with --class" in cautions(table)
+
+
+def test_a_marker_is_right_only_as_a_class_that_was_named():
+    text = "label,a,b\nNA,NA,EU\nEU,EU,NA\nNA,NA,NA\nEU,EU,EU\n"
+    table = read(text)
+    assert table.losses.tolist() == [[1, 1], [0, 1], [0, 0]]
+    assert report(table, 0.05).uniform_vote.error == 2 / 3
+    assert "never counts as right, and line 2, column 'label', holds 'NA'" in cautions(table)
+    assert read(text, classes=("NA",)).losses.tolist() == [[0, 1], [0, 1], [0, 0], [0, 0]]
+
+
+@pytest.mark.parametrize(("one", "other"), [("1.1", "1.10"), ("01", "001"), ("True", "1")])
+def test_two_spellings_in_one_column_are_two_classes(one, other):
+    table = read(f"label,a\n{one},{other}\n{other},{one}\n{one},{one}\n{other},{one}\n")
+    assert table.losses.mean() == 0.75
+    assert f"both {one!r} and {other!r}" in cautions(table)
+
+
+def test_an_outer_row_with_a_label_of_its_own_is_named():
+    table = read("label,a,b\nunit,unit,unit\n" + ROWS + "7,7,1\n")
+    assert "Line 2 alone has the label 'unit'" in cautions(table)
+    assert "Line 103 alone has the label '7'" in cautions(table)
+    assert len(read("label,a,b\n" + ROWS + "7,8,9\n", classes=("7",)).losses) == 101
+    assert "Line 4 equals the mean" in cautions(read("a\n0.2\n0.4\n0.3\n", losses=True))
+
+
+def test_a_cell_of_many_lines_is_pointed_out_in_a_column_that_is_left_out():
+    table = read('label,a,note\n1,1,"odd\n0,1,x\n0,1,y"\n1,0,z\n')
+    assert "line 2, a cell spans 3 lines" in cautions(table)
+
+
+def test_a_public_file_needs_no_settings():
+    header = "Actual,a_Predicted,b_Predicted,a_Correct,b_Correct\n"
+    table = read(header + "cat,cat,dog,Yes,No\ndog,cat,dog,No,Yes\n" * 2)
+    assert table.losses.tolist() == [[0, 1], [1, 0]] * 2
+    assert report(table, 0.05).column_lines == [
+        "Label: Actual",
+        "Classifiers: a_Predicted, b_Predicted",
+        "Left out: a_Correct, b_Correct (no value is a class)",
+    ]
+
+
+@pytest.mark.parametrize(("cell", "name"), [("rf (d=3; n=10)",) * 2, ('"two\nlines"', "two lines")])
+def test_a_name_may_hold_a_semicolon_or_a_line_break(cell, name):
+    assert read(f"label,{cell},b\n{ROWS}").columns.classifiers == (name, "b")
+
+
+def test_doubtful_columns_are_refused_together_and_ignoring_them_settles_it():
+    text = "id,label,a,fold,rank\n" + "".join(f"{i},{i % 2},1,{i % 3},{i}\n" for i in range(9))
+    with pytest.raises(DoubtfulColumns) as caught:
+        read(text)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.columns, error.field) == (("id", "fold", "rank"), "ignore")
+    assert read(text, ignore=error.columns).columns.classifiers == ("a",)
+    assert read(text, classifiers=("A", "f*")).columns.classifiers == ("a", "fold")
 
 
 def test_columns_can_be_named_and_left_out():
-    table = read_table(b"ID,y,a,note\n7,1,1,\n8,0,1,odd\n", "Y", ["id", "note"])
-    assert (table.losses.tolist(), table.skipped) == ([[0], [1]], ("ID", "note"))
-    with pytest.raises(ValueError, match="--ignore names 'z'"):
-        read_table(CLEAN.encode(), ignore=["z"])
+    table = read("ID,k,a[0],note\n7,1,1,\n8,0,1,odd\n", label="K", ignore=("id", "note"))
+    assert (table.losses.tolist(), list(table.columns.left_out)) == ([[0], [1]], ["ID", "note"])
+    assert read("label,a[0],a0\n1,1,1\n", classifiers=("a[0]",)).columns.classifiers == ("a[0]",)
+    with pytest.raises(ValueError, match="ignore names 'z'"):
+        read(CLEAN, ignore=("z",))
+    with pytest.raises(ValueError, match=r"classifiers has 'z\*', which matches no column"):
+        read(CLEAN, classifiers=("z*",))
+
+
+def test_a_column_of_endless_values_is_left_out_or_refused_and_never_a_classifier():
+    text = "file,label,a,rank\n" + "".join(f"f{i},{i % 2},1,{i}\n" for i in range(70_000))
+    table = read(text, ignore=("rank",))
+    assert (table.losses.mean(), table.columns.left_out["file"]) == (0.5, "no value is a class")
+    with pytest.raises(DoubtfulColumns, match="'rank' has too many different values"):
+        read(text, classifiers=("a", "rank"))
+    with pytest.raises(ValueError, match="more classes than the limit of 50,000"):
+        read(text, label="rank")
+
+
+def test_cells_are_split_as_the_csv_module_splits_them(monkeypatch):
+    monkeypatch.setattr(sheet, "_BLOCK", 16)
+    rng, compared = np.random.default_rng(0), 0
+    for _ in range(3000):
+        body = "".join(rng.choice(list('ab,"\n'), 9, p=[0.2, 0.1, 0.25, 0.35, 0.1]))
+        text = f"label,a\nx,y\n{body}\nx,{body}\nend,end\n"
+        rows = [row for row in csv.reader(io.StringIO(text)) if row][1:]
+        if {len(row) for row in rows} == {2} and rows[-1] == ["end", "end"] and all(map(any, rows)):
+            cells = np.concatenate(list(sheet.Sheet(text.encode(), Settings()).blocks(lambda share: None)))
+            assert [next(csv.reader([b",".join(row).decode()])) for row in cells] == rows
+            compared += 1
+    assert compared > 50
+
+
+def test_the_preview_shows_a_table_that_is_refused():
+    shown = preview(b"Title\n\n,kind,a,\n0,x,w,z\n1,x\n")
+    assert shown.names == ("the unnamed index", "kind", "a", "column 4")
+    assert shown.rows == (("0", "x", "w", "z"), ("1", "x", "", ""))
+
+
+def test_a_report_is_small_and_survives_pickling():
+    result = report(read("label,a,b\nNA,NA,NA\n" + ROWS * 200), 0.05, optimise=True, optimise_vote=True)
+    saved = pickle.dumps(result)
+    assert len(saved) < 4000
+    assert pickle.loads(saved) == result
+    assert "--class" in cautions(pickle.loads(saved))
 
 
 def test_a_table_of_many_blocks_keeps_its_rows_its_lines_and_its_progress():
@@ -123,7 +275,7 @@ def test_a_table_of_many_blocks_keeps_its_rows_its_lines_and_its_progress():
         read_table((text + "1," * 20).encode())
 
 
-def test_too_many_cells_are_refused_before_any_is_read(monkeypatch):
+def test_too_many_cells_are_refused(monkeypatch):
     monkeypatch.setattr(sheet, "MAX_CELLS", 11)
-    with pytest.raises(ValueError, match="cells, but the limit is 11"):
-        read_table(CLEAN.replace("2,2", "ragged").encode())
+    with pytest.raises(ValueError, match="more cells than the limit of 11"):
+        read_table(CLEAN.encode())
