@@ -6,8 +6,8 @@ RUN pip install --no-cache-dir /src && useradd --create-home --uid 10001 pacbaye
 USER 10001
 WORKDIR /home/pacbayes
 
-# What visitors type, as HOST or HOST:PORT, if that is not localhost:5006.
-ENV PACBAYES_PUBLIC_HOST=""
+# What visitors type, as HOST or HOST:PORT. The QR code shows it too.
+ENV PACBAYES_PUBLIC_HOST="localhost:5006"
 EXPOSE 5006
 
 # A broken Panel app still answers 200, so look for the certificate that a working one computes.

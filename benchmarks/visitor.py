@@ -17,7 +17,7 @@ def _map(**entries):
 
 
 class Visitor:
-    async def join(self, server, query=""):
+    async def join(self, server, query="", greet=True):
         reply = await AsyncHTTPClient(max_clients=200).fetch(f"{server.url}?{query}", request_timeout=300)
         token = re.search(r'"token":"([^"]+)"', reply.body.decode())[1]
         request = HTTPRequest(
@@ -31,19 +31,35 @@ class Visitor:
             pass
         self.root = {"id": content["doc"]["roots"][0]["id"]}
         self._event("document_ready")
+        self.fragments = {}
+        if greet:  # the baseline has no such message
+            await self.ask("hello", server.url)
         return self
 
     async def ask(self, name, value):
-        """Work a control of pacbayes. Returns the delay, and the frame that answers."""
+        """Work a control of pacbayes. Returns the delay, and all the page's fragments as they then are."""
         message, start = str(next(_IDS)), time.perf_counter()
         self._event("data_event", model=self.root, data=_map(id=message, name=name, value=str(value)))
-        async with asyncio.timeout(30):
-            while True:
-                for event in (await self._receive()).get("events", []):
-                    if event.get("attr") == "frame":
-                        frame = json.loads(event["new"])
-                        assert frame["answers"] == message, "an answer to another visitor"
-                        return time.perf_counter() - start, frame
+        async with asyncio.timeout(60):
+            while message not in (answers := await self._updates()):
+                assert not any(answers), "an answer to another visitor"
+        return time.perf_counter() - start, self.fragments
+
+    async def settled(self):
+        """The fragments, once the result of any slow work has been pushed."""
+        async with asyncio.timeout(120):
+            while self.fragments["busy"] == "true":
+                await self._updates()
+        return self.fragments
+
+    async def _updates(self):
+        """Take in one message, and return the ids that it answers."""
+        answers = []
+        for event in (await self._receive()).get("events", []):
+            if event["kind"] == "MessageSent":
+                self.fragments.update(dict(event["msg_data"]["values"]["entries"])["data"]["entries"])
+                answers.append(self.fragments.pop("answers"))
+        return answers
 
     def leave(self):
         self.socket.close()
@@ -65,5 +81,5 @@ class Visitor:
         return content
 
 
-async def room(server, size):
-    return await asyncio.gather(*(Visitor().join(server) for _ in range(size)))
+async def room(server, size, **how):
+    return await asyncio.gather(*(Visitor().join(server, **how) for _ in range(size)))

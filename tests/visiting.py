@@ -1,4 +1,4 @@
-"""A page with no browser: it works a Visit's controls, and keeps what the updates tell it, as page.js does."""
+"""A page with no browser: it works a Visit's controls, and keeps what the updates say, as page.js does."""
 
 import json
 from functools import partial

@@ -30,6 +30,9 @@ from pacbayes.cli import options
 )
 def serve(no_show: bool, tour: Path | None, **settings: Any) -> None:
     """Run the app, for this computer alone unless you --share it."""
+    from pacbayes.hosts.server.stopping import stop_on_signals
+
+    stop_on_signals()  # before the slow imports
     from pacbayes.hosts.server.run import run
 
     run(show=not no_show, files={"tour": tour}, **settings)

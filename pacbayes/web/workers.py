@@ -38,14 +38,14 @@ class Workers:
 
 
 def _serve_quietly() -> None:
-    """Give way to the server, leave Ctrl+C to it, and end when it does, even in the middle of work."""
+    """Give way to the server, and end with it or on Ctrl+C, even in the middle of work."""
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
         os._exit(0)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if hasattr(os, "nice"):
         os.nice(10)
     threading.Thread(target=end_with_parent, daemon=True).start()

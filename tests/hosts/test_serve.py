@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -11,11 +12,14 @@ import urllib.request
 
 import psutil
 import pytest
+from bs4 import BeautifulSoup
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
+from benchmarks.visitor import Visitor
 from pacbayes.hosts.server import network
 from tests.running import BIN, ROOT, Server
+from tests.visiting import POINT
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
 
@@ -51,16 +55,29 @@ def test_by_default_only_this_computer_is_served(server):
 
 
 def test_share_accepts_this_machines_names_and_no_others():
-    with Server("--share", env=os.environ | {"PACBAYES_PUBLIC_HOST": "teach.example"}) as shared:
+    with Server("--share") as shared:
         assert listening_on(shared) == {"0.0.0.0"}
         for host in socket.gethostname(), *network.own_addresses():
             assert accepts(shared, f"http://{host}:{shared.port}")
-        assert accepts(shared, "https://teach.example")
         assert not accepts(shared, f"http://other.example:{shared.port}")
         shared.wait(lambda: "Anyone on the network can open the page" in shared.output)
         for address in network.own_addresses():
             assert f"http://{address}:{shared.port}/app" in shared.output
             assert "█" in shared.output
+
+
+def test_public_hosts_are_accepted_and_announced_in_place_of_a_containers_own_address():
+    with Server("--share", env=os.environ | {"PACBAYES_PUBLIC_HOST": "a.example b.example:443"}) as shared:
+        assert accepts(shared, "https://a.example")
+        assert accepts(shared, "https://b.example")
+        shared.wait(lambda: "find it at http://a.example/app and https://b.example/app\n" in shared.output)
+
+
+def test_the_first_html_shows_the_links_state(server):
+    page = BeautifulSoup(get(f"{server.url}?posterior=Point")[0], "html.parser")
+    assert [value.text for value in page.select("[data-value]")] == POINT
+    assert page.select_one("[name=posterior][checked]")["value"] == "Point"
+    assert "at most 6.845%" in page.select_one(".sentence").text
 
 
 def test_scripts_are_compressed_and_cached(server):
@@ -80,6 +97,46 @@ def test_no_worker_outlives_a_killed_server():
         server.process.kill()
         server.wait(lambda: not server.is_listening())
     assert "Traceback" not in server.output
+
+
+# `pacbayes serve`, with a view whose work never ends.
+BUSY = """
+import pacbayes.views
+from tests.web.tally.view import Tally
+pacbayes.views.VIEWS += (Tally,)
+from pacbayes.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize("processes", ["1", "2"])
+@pytest.mark.parametrize("how", ["Ctrl+C", "SIGTERM"])
+def test_a_signal_ends_every_process_in_the_middle_of_work(how, processes):
+    async def work_then_stop(server):
+        visitor = await Visitor().join(server, "view=tally&tally_total=2")
+        await visitor.ask("square", "")
+        assert '"squared">4<' in (await visitor.settled())["layout"]
+        await visitor.ask("tally_total", 9)
+        await visitor.ask("square", "")
+        parent = psutil.Process(server.process.pid)
+        family = [parent, *parent.children(recursive=True)]
+        os.killpg(parent.pid, signal.SIGINT) if how == "Ctrl+C" else parent.terminate()
+        return family
+
+    command = [sys.executable, "-c", BUSY, "serve", "--no-show", "--port", "{port}", "--processes", processes]
+    with Server(command=command, cwd=ROOT, start_new_session=True) as server:
+        family = asyncio.run(work_then_stop(server))
+        assert server.process.wait(30) == 0  # by a handler, which process 1 of a container needs
+        server.wait(lambda: not any(map(is_alive, family)))
+    assert "Traceback" not in server.output
+    assert "Warning" not in server.output
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def healthy(server):

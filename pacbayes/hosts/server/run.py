@@ -3,7 +3,6 @@
 import errno
 import gc
 import os
-import signal
 import sys
 import threading
 import webbrowser
@@ -19,7 +18,7 @@ from tornado.netutil import bind_sockets
 from tornado.process import task_id
 
 from pacbayes.hosts.panel.page import serve_page
-from pacbayes.hosts.server import network, scripts, websocket
+from pacbayes.hosts.server import network, scripts, stopping, websocket
 from pacbayes.models.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web.visit import Visit
@@ -44,14 +43,14 @@ def run(
     address = "0.0.0.0" if share else "127.0.0.1"
     _check_port(port, address)
     local = f"http://localhost:{port}/app"
-    shared = [f"http://{host}:{port}/app" for host in network.own_addresses()] if share else []
+    own = [f"http://{host}:{port}/app" for host in network.own_addresses()] if share else []
+    shared = network.public_urls(public_host) or own  # a container's own addresses are no use outside it
 
     def page() -> Any:  # returns nothing: it fills the document itself
         serve_page(presets, files, shared_at=next(iter(shared), ""))
 
-    # The workers hold one end of this pipe and the parent the other, so they stop however it does.
+    # The forks hold one end of this pipe and the parent the other, so they stop however it does.
     parent, (orphaned, alive) = os.getpid(), os.pipe()
-    signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
     visit.frame()  # so that no visitor waits for the templates to compile and the figure to build
     websocket.send_promptly()
     gc.freeze()  # Panel collects garbage after visitors leave; this keeps the imports out of that pause
@@ -64,10 +63,11 @@ def run(
         extra_patterns=scripts.ROUTES,
         compress_response=True,
     )
+    stopping.stop_on_signals()  # again, because Panel has just set a handler of its own
     server.start()
     if os.getpid() != parent:
         os.close(alive)
-        server.io_loop.add_handler(orphaned, lambda *_: os._exit(0), IOLoop.READ)
+        server.io_loop.add_handler(orphaned, stopping.stop, IOLoop.READ)
     if not task_id():
         _announce(local, shared, share)
         if show:
@@ -89,7 +89,7 @@ def _check_port(port: int, address: str) -> None:
 def _announce(local: str, shared: list[str], share: bool) -> None:
     click.echo(f"pacbayes is at {local}  (Ctrl+C stops it)")
     if shared:
-        click.echo(f"On this network it is at {' and '.join(shared)}")
+        click.echo(f"Visitors find it at {' and '.join(shared)}")
         segno.make_qr(shared[0]).terminal(compact=True)
     elif share:
         click.echo("This computer has no network address just now. Connect it, and start again.")

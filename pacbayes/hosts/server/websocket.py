@@ -6,17 +6,23 @@ acknowledged, which the other side may put off for 40 ms: four times what the an
 
 from typing import Any
 
-from bokeh.server.urls import per_app_patterns
-from panel.io.server import WSHandler
-
-
-class _PromptHandler(WSHandler):
-    def open(self, *args: Any, **kwargs: Any) -> Any:
-        self.set_nodelay(True)
-        return super().open(*args, **kwargs)  # type: ignore[no-untyped-call]
+from bokeh.server import urls
+from tornado.websocket import WebSocketHandler
 
 
 def send_promptly() -> None:
-    """Swap the handler in Bokeh's table of routes, as Panel does with its own."""
-    index = [route[1] for route in per_app_patterns].index(WSHandler)
-    per_app_patterns[index] = per_app_patterns[index][0], _PromptHandler
+    """Swap the handler in Bokeh's table of routes, as Panel does with its own. A Bokeh with no such table,
+    or no such handler in it, is left as it is."""
+    routes = getattr(urls, "per_app_patterns", [])
+    for index, (pattern, handler, *rest) in enumerate(routes):
+        if issubclass(handler, WebSocketHandler):
+            routes[index] = pattern, _prompt(handler), *rest
+
+
+def _prompt(handler: Any) -> type:
+    class Prompt(handler):  # type: ignore[misc]
+        def open(self, *args: Any, **kwargs: Any) -> Any:
+            self.set_nodelay(True)
+            return super().open(*args, **kwargs)
+
+    return Prompt

@@ -1,0 +1,51 @@
+import ifaddr
+import pytest
+from bokeh.server import urls
+from tornado.websocket import WebSocketHandler
+
+from pacbayes.hosts.server import network, websocket
+
+ROUTES = {
+    "linux": "Iface\tDestination\tGateway\nhost0\t0038A8C0\t00000000\t0001\nen0\t00000000\t0102000A\t0003\n",
+    "windows": (
+        "Network Destination        Netmask          Gateway       Interface  Metric\n"
+        "          0.0.0.0          0.0.0.0         10.0.2.1        10.0.2.15     35\n"
+        "     192.168.56.0    255.255.255.0         On-link      192.168.56.1    281\n"
+    ),
+    "macos": "Destination  Gateway   Flags  Netif\ndefault  10.0.2.1  UGScg  en0\n192.168.56  link#9  UC  host0\n",
+}
+
+
+@pytest.mark.parametrize("system", ROUTES)
+def test_the_default_routes_address_comes_first(monkeypatch, system):
+    adapters = [
+        ifaddr.Adapter(name, nice, [ifaddr.IP(address, 24, nice)])
+        for name, nice, address in [
+            ("host0", "VirtualBox Host-Only Ethernet Adapter", "192.168.56.1"),
+            ("lo", "lo", "127.0.0.1"),
+            ("en0", "Wi-Fi", "10.0.2.15"),
+        ]
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(network, "routing_table", lambda: ROUTES[system])
+    assert network.own_addresses() == ["10.0.2.15", "192.168.56.1"]
+
+
+def test_a_public_host_is_an_address_for_the_qr_code():
+    assert network.public_urls(
+        ["localhost:8080", "a.example:443", "https://b.example/course/", "c.example:81"]
+    ) == [
+        "https://a.example/app",
+        "https://b.example/course/app",
+        "http://c.example:81/app",
+        "http://localhost:8080/app",
+    ]
+
+
+def test_the_websocket_handler_is_swapped_where_bokeh_has_one(monkeypatch):
+    monkeypatch.setattr(urls, "per_app_patterns", list(urls.per_app_patterns))
+    websocket.send_promptly()
+    handlers = [route[1] for route in urls.per_app_patterns if issubclass(route[1], WebSocketHandler)]
+    assert [handler.__name__ for handler in handlers] == ["Prompt"]
+    monkeypatch.delattr(urls, "per_app_patterns")
+    websocket.send_promptly()

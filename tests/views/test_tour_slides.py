@@ -1,0 +1,81 @@
+import pytest
+
+from pacbayes.views import VIEWS
+from tests.visiting import POINT, Screen
+
+OWN = """steps:
+  - title: With {n} examples
+    start: {posterior: Good, errors: Even}
+    change: {posterior: Uniform}
+    watch: [gibbs_loss]
+    ask: What now?
+    explain: That.
+"""
+
+
+@pytest.fixture
+def own_tour(tmp_path, edited_presets):
+    presets, tour = (
+        edited_presets({"Close: [0.1, 0.12, 0.3]": "Even: [0.1, 0.1, 0.1]"}),
+        tmp_path / "tour.yaml",
+    )
+
+    def open_tour(query, text=OWN):
+        tour.write_text(text)
+        return Screen(query, presets=presets, files={"tour": tour})
+
+    return open_tour
+
+
+def test_the_tour_says_what_happens():
+    screen, said = Screen("step=1"), []
+    for _ in range(10):
+        assert not screen.data("plot:kl")["ghost"]  # it would give the answer away
+        assert "{" not in screen.texts(".words")[0]
+        (verdict,) = screen.press("↓ Fall").texts(".guess strong")
+        said.append(verdict == "Right.")
+        assert screen.data("plot:kl")["ghost"]
+        assert "{" not in screen.texts(".words")[0]
+        screen.act("turn", 1)
+    assert [slide for slide, fell in enumerate(said, 1) if fell] == [1, 4, 6, 8, 10]
+    assert "from 0.064510 to 0.070901" in Screen("step=12").texts(".words")[0]
+    assert "the tour ends at 20" in Screen("step=22").alerts[0]
+
+
+def test_finish_leads_to_train_and_the_lessons():
+    assert Screen("step=20").press("Finish").texts(".next button") == ["Open Train", "Open Lessons"]
+
+
+@pytest.mark.parametrize("view", [view for view in VIEWS if view.title], ids=lambda view: view.key)
+def test_another_view_keeps_the_place(view):
+    screen = Screen("step=10").act("view", view.key).act("n", 200).reloaded()
+    assert screen.visit.view == view.key
+    assert "Resume the tour" in screen.texts(".top button")
+    assert (screen.act("view", "tour").link, screen.values) == ("view=tour&step=10", POINT)
+
+
+def test_a_change_in_the_last_bit_stays_the_same(own_tour):
+    screen = own_tour("step=1").press("= Stay the same")
+    assert screen.texts(".guess") == ["Right. Empirical Gibbs loss stays at 0.100000."]
+    assert screen.texts(".words h2") == ["With 100 examples"]
+
+
+def test_an_edited_step_shows_after_a_reload_and_a_released_link_keeps_its_state(own_tour):
+    edited = OWN.replace("Good", "Point")
+    assert own_tour(own_tour("step=1").link, edited).values[1] == POINT[1]
+    released = own_tour("posterior=Good&errors=Even&n=100&delta=0.05&step=1", edited)
+    assert released.values[1] == "0.459580"
+    assert released.press("Put them back").values[1] == POINT[1]
+
+
+def test_a_misspelt_preset_is_found_at_the_start_and_named_on_its_slide(own_tour):
+    screen = own_tour("step=1", OWN.replace("Uniform", "Unifrom"))
+    assert "'Unifrom', which is not one of the presets" in screen.alerts[0]
+    with pytest.raises(ValueError, match="Unifrom"):
+        screen.visit.views["tour"].check()
+
+
+def test_the_shipped_tour_does_not_keep_other_presets_from_starting(edited_presets):
+    screen = Screen("step=9", presets=edited_presets({"Point:": "Spike:"}))
+    screen.visit.views["tour"].check()
+    assert "Bet on one classifier" in screen.alerts[0]

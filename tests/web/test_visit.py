@@ -1,0 +1,182 @@
+import json
+import queue
+import random
+import subprocess
+import sys
+from urllib.parse import parse_qsl
+
+import pytest
+
+from pacbayes.views import VIEWS
+from pacbayes.web.visit import Visit
+from tests.visiting import POINT, WORKED, Screen
+from tests.web.tally.view import Tally
+
+# Links are stored by users, so this one must keep its meaning in every release.
+RELEASED = (
+    "posterior=0.5,0.25,0.25&errors=Close&n=123&delta=0.30000000000000004&prior=0.2,0.3,0.5&view=limits&step=4"
+    "&step_guess=rise&seed=7&embed=1&theme=dark&present=1&experiment_edit=1&compare_pinsker=1&compare_target=0.2"
+    "&limits_lesson=iid&data_optimise=1&data_losses=1&data_label=y&data_ignore=id,fold&data_gibbs_loss=0.1"
+    "&data_kl_divergence=inf&data_n=9&data_draws=8&data_draws_delta=0.02&limits_n=20&limits_delta=0.5&limits_m=10"
+    "&limits_prior=Peeked&limits_k=5&limits_pairs=40&limits_error=0.9&limits_size=10&data_example=1"
+)
+ALIASES = {old: new for view in VIEWS for old, new in view.aliases.items()}
+
+
+def test_a_released_link_reads_back_whole():
+    screen = Screen(RELEASED + "&unknown=1")
+    assert not screen.alerts
+    for name, text in parse_qsl(RELEASED.replace("view=limits", "view=lessons")):
+        assert screen.visit.control(ALIASES.get(name, name)).text == text
+    assert screen.reloaded().link == screen.link
+
+
+def test_a_link_holds_only_what_differs():
+    assert Screen("posterior=good&errors=Mixed&n=1e2&delta=5%").link == ""
+    assert Screen("posterior=Good&errors=Mixed&n=200&delta=0.05").link == "n=200"
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        ("posterior=Best", "posterior is 'Best'"),
+        ("posterior=0.5,0.5", "posterior has 2 entries but errors has 3"),
+        ("errors=0,0", "errors has 2 entries but posterior has 3"),
+        ("prior=1", "prior has 1 entry but posterior has 3"),
+        ("errors=" + "0," * 12 + "0", "errors has 13 classifiers, but the limit is 12"),
+        ("errors=nan,0,0", "errors contains NaN"),
+        ("delta=0", "delta is 0"),
+        ("seed=-1", "seed must be a whole number"),
+        ("view=admin", "view is 'admin'"),
+        ("theme=<i>x", "theme is '<i>x'"),
+    ],
+)
+def test_a_bad_value_is_named_and_the_others_apply(bad, message):
+    screen = Screen(f"{bad}&n=200")
+    (alert,) = screen.alerts
+    assert message in alert
+    assert screen.link == "n=200"
+    assert not screen.act("n", 100).alerts
+
+
+def test_opening_a_link_undoes_all_that_it_lacks():
+    screen = Screen(RELEASED).act("open", "posterior=Point")
+    assert (screen.link, screen.values) == ("posterior=Point", POINT)
+
+
+def test_only_the_parts_that_depend_on_a_change_are_rendered_again(monkeypatch):
+    rendered, render = [], Visit._render  # noqa: SLF001
+    monkeypatch.setattr(
+        Visit, "_render", lambda self, part, name: rendered.append(name) or render(self, part, name)
+    )
+    screen = Screen()
+    rendered.clear()
+    screen.act("n", 200)
+    assert set(rendered) == {"controls", "readout", "kl_plot", "tools"}
+    assert "=gibbs_loss" not in screen.updates[-1]
+    assert screen.act("ping").updates[-1] == {"answers": "ping"}
+
+
+def test_no_click_on_a_preset_sends_more_than_five_and_a_half_kilobytes():
+    screen, rng = Screen(), random.Random(0)
+    for _ in range(150):
+        field = rng.choice(["posterior", "errors", "n", "delta"])
+        screen.act(field, rng.choice(screen.visit.control(field).choices))
+        assert len(json.dumps(list(screen.updates[-1].items()), separators=",:")) < 5500
+
+
+def test_python_can_change_the_experiment_and_a_half_made_change_is_marked():
+    screen = Screen()
+    screen.visit.experiment.posterior = "Point"
+    assert screen.values == POINT
+    screen.visit.experiment.posterior = [1, 0]
+    assert "errors has 3 entries but posterior has 2" in screen.alerts[0].lower()
+    screen.visit.experiment.errors = [0, 0]
+    assert (screen.alerts, screen.values[1]) == ([], "0.693147")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("hello", "http://["), ("posteriour", "Point"), ("entry.n", "1")]
+)
+def test_a_message_that_fails_gets_a_notice_and_the_page_goes_on(name, value):
+    screen = Screen("present=1")
+    screen.visit.act(name, value, "first")
+    assert (screen.updates[-1]["answers"], len(screen.alerts), screen.values) == ("first", 1, WORKED)
+    assert (screen.act("posterior", "Point").values, screen.alerts) == (POINT, [])
+
+
+def test_the_qr_code_leaves_presenting_out_and_names_an_address_that_phones_reach():
+    screen = Screen("present=1&n=200", shared_at="http://room.example/app")
+    assert screen.visit.shared_link == "http://teach.example/app?n=200"
+    assert (
+        screen.act("hello", "http://localhost:5006/app").visit.shared_link == "http://room.example/app?n=200"
+    )
+
+
+def test_a_visit_needs_no_panel():
+    script = (
+        "from tests.visiting import *; import sys; Screen().act('n', 200); sys.exit('panel' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_view_from_outside_works_and_survives_in_the_link():
+    screen = Screen(views=(*VIEWS, Tally)).press("Tally").act("tally_step", 5).press("Count").press("Count")
+    assert screen.link == "view=tally&tally_step=5&tally_total=10"
+    assert screen.reloaded().texts(".total") == ["10"]
+    assert screen.act("tally_total", "100").alerts == ["Total is above the page's limit of 99."]
+
+
+def test_a_misspelt_control_fails():
+    with pytest.raises(LookupError, match="posteriour"):
+        Screen().visit.control("posteriour")
+
+
+def test_slow_work_is_pushed_and_a_dead_worker_is_replaced():
+    turns = queue.Queue()
+    screen = Screen("view=tally&tally_total=7", views=(*VIEWS, Tally), later=turns.put).press("Square")
+    assert screen.data("busy")
+    turns.get(timeout=60)()
+    assert "That did not work" in screen.alerts[0]
+    screen.act("tally_total", 3).press("Square").act("tally_total", 4).press("Square")
+    for _ in range(2):
+        turns.get(timeout=60)()
+        assert screen.texts(".squared") != ["9"]
+    assert (screen.texts(".squared"), screen.data("busy"), screen.alerts) == (["16"], False, [])
+
+
+TEXTS = [
+    "0",
+    "1",
+    "0.5",
+    "1e-320",
+    "1e-9",
+    "0.9999999999999999",
+    "1e12",
+    "inf",
+    "nan",
+    "-1",
+    "",
+    "<i>x",
+    "0,1",
+]
+
+
+@pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.key)
+def test_any_control_on_the_page_leaves_a_page_that_its_link_restores(view):
+    """This also finds a control whose name is misspelt, and a part that lacks a dependency."""
+    rng, screen, links = random.Random(0), Screen(f"view={view.key}"), set()
+    for _ in range(60):
+        controls = screen.select("button[name]:not([disabled]), input[name]:not([type=file])")
+        for control in controls:
+            screen.visit.handler(control["name"])
+        control = rng.choice([each for each in controls if each["name"] != "view"])
+        kind, value = control.get("type"), control.get("value", "")
+        choices = {"text": TEXTS, "checkbox": "01", "range": [control.get("min"), control.get("max")]}
+        screen.act(control["name"], rng.choice(choices.get(kind, [value])))
+        assert "<i>x" not in screen.html
+        if screen.alerts:
+            screen.act("open", screen.link)
+        assert screen.reloaded().texts(".view") == screen.texts(".view")
+        links.add(screen.link)
+    assert len(links) > 8
