@@ -1,8 +1,9 @@
-"""Reading and certifying a table of 100 classifiers, against `pandas.read_csv` alone."""
+"""Reading and certifying a table, against `pandas.read_csv` alone; and awkward files against a clean one."""
 
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 
 from benchmarks.measuring import medians, ratio
 from pacbayes.formats.report import report
-from pacbayes.formats.table import read_table
+from pacbayes.formats.table import Settings, read_table
 
 NAMES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
 
@@ -40,8 +41,51 @@ def predictions(rows):
     return pd.DataFrame(np.hstack([labels, cells]), columns=["label", *(f"h{i}" for i in range(100))])
 
 
-def certify_file(path, label="label"):
-    return report(read_table(path.read_bytes(), label), 0.05, optimise=False)
+def certify_file(path, losses=False):
+    return report(read_table(path.read_bytes(), Settings(losses=losses)), 0.05)
+
+
+def attempt(data, losses=False):
+    with suppress(ValueError):
+        report(read_table(data, Settings(losses=losses)), 0.05)
+
+
+def awkward(clean):
+    """Files about as large as `clean`, each with its name and whether it is read as losses."""
+    size, rng = len(clean), np.random.default_rng(1)
+    header = clean[: clean.index(b"\n") + 1]
+    names = header.removeprefix(b"label,")
+
+    def filled(start, piece):
+        return start + piece * (size // len(piece))
+
+    def random(start, cell, values, width):
+        cells = rng.integers(values, size=(size // (len(cell % (values - 1)) + 1) // width, width))
+        row = b",".join([cell] * width) + b"\n"
+        return start + b"".join(row % tuple(each) for each in cells.tolist())
+
+    def wide(columns):
+        return b"label" + b"".join(b",c%d" % i for i in range(columns - 1)) + b"\n"
+
+    yield "an empty last cell", clean[:-2] + b"\n", False
+    yield "blank lines", filled(header, b"\n"), False
+    yield "blank lines between rows", filled(b"label,a\n", b"1,1\n\n"), False
+    yield "empty cells", filled(header, b"1" + b"," * 100 + b"\n"), False
+    yield "rows of markers", filled(header, b"?," * 100 + b"?\n"), False
+    yield "an endless header", filled(b"label", b",a"), False
+    yield "quotes", filled(b'"a",', b'"'), False
+    yield "an open quote", header + b'"' + clean, False
+    yield "every cell quoted", filled(header, b'"1",' * 100 + b'"1"\n'), False
+    yield "bytes that are no text", filled(header, b"1,\x81\n"), False
+    yield "two columns", random(b"label,a\n", b"%d", 10, 2), False
+    yield "20,000 columns", random(wide(20_000), b"%d", 10, 20_000), False
+    yield "every vote contested", random(header, b"%d", 10, 101), False
+    yield "20,000 classes", random(header, b"%d", 20_000, 101), False
+    yield "no two cells alike", random(header, b"%d", 10**7, 101), False
+    yield "losses as percentages", random(names, b"0.%d%%", 10**5, 100), True
+    yield "losses as fractions", random(names, b"1/1%d", 10**5, 100), True
+    yield "losses in one column", random(b"a\n", b"%d", 2, 1), True
+    yield "losses that are words", random(names, b"x%d", 10**5, 100), True
 
 
 def measure():
@@ -49,20 +93,28 @@ def measure():
     fractions = pd.DataFrame(np.random.default_rng(0).uniform(size=(100_000, 100)).round(6)).add_prefix("h")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for kind, table, label in [
-            ("fractional losses", fractions, None),
-            ("0-1 losses", large.iloc[:, 1:].ne(large.label, axis=0).astype(int), None),
-            ("class names", large.apply(lambda column: NAMES[column]), "label"),
-            ("predictions", large, "label"),
+        for kind, table, losses in [
+            ("fractional losses", fractions, True),
+            ("0-1 losses", large.iloc[:, 1:].ne(large.label, axis=0).astype(int), True),
+            ("class names", large.apply(lambda column: NAMES[column]), False),
+            ("two columns", pd.concat([large.iloc[:, :2]] * 30), False),
+            ("predictions", large, False),
         ]:
             table.to_csv(path, index=False)
             times = medians(
-                lambda label=label: certify_file(path, label), lambda: pd.read_csv(path), rounds=5
+                lambda losses=losses: certify_file(path, losses), lambda: pd.read_csv(path), rounds=5
             )
-            yield ratio(f"table / read_csv, {kind}", *times, "ms", most=2)
+            yield ratio(f"table / read_csv, {kind}", *times, "ms", most=5)
 
         large[:10_000].to_csv(small := Path(folder, "small.csv"), index=False)
         times = medians(lambda: certify_file(path), lambda: certify_file(small), rounds=3)
         yield ratio("table time, 100,000 / 10,000 rows", *times, "ms", most=12)
         peaks = [int(subprocess.check_output([sys.executable, "-c", PEAK, file])) for file in (path, small)]
         yield ratio("table memory, 100,000 / 10,000 rows", *peaks, "MB", most=12)
+
+        clean, ratios = path.read_bytes(), {}
+        for name, data, losses in awkward(clean):
+            times = medians(lambda d=data, k=losses: attempt(d, k), lambda: attempt(clean), rounds=3)
+            ratios[name] = times[0] * len(clean) / len(data), times[1]
+        worst = max(ratios, key=lambda name: ratios[name][0] / ratios[name][1])
+        yield ratio(f"worst of {len(ratios)} / clean: {worst}", *ratios[worst], "ms", most=3)

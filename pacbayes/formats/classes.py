@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pacbayes.formats.cells import cell_text
 from pacbayes.formats.columns import Choice
-from pacbayes.formats.sheet import Progress, Sheet, cell_text, distinct
+from pacbayes.formats.sheet import Progress, Sheet
 from pacbayes.maths.errors import Field, InputError, Message
 
 MAX_CLASSES = 50_000
@@ -31,7 +32,8 @@ def read_codes(
     live = np.arange(len(columns))
     parts = []
     for cells in sheet.blocks(progress):
-        indices, values = distinct(cells[:, np.take(columns, live)])
+        indices, joined = cells.distinct(np.take(columns, live))
+        values = joined.split(b"\0")[:-1]
         codes = np.fromiter(map(known.get, values, itertools.repeat(0)), np.int32, len(values))
         if (new := np.flatnonzero(codes == 0)).size:
             owner = np.empty(len(values), int)
@@ -42,7 +44,7 @@ def read_codes(
                 name = unicodedata.normalize("NFC", cell_text(values[index]))
                 codes[index] = known[values[index]] = texts.setdefault(name, len(texts))
         part = np.zeros((len(columns), len(cells)), np.min_scalar_type(len(texts)))
-        part[live] = codes.astype(part.dtype)[indices].T
+        part[live] = codes.astype(part.dtype).take(indices).T
         parts.append(part)
         if brought[0] > MAX_CLASSES:
             cause = f"column {choice.names[columns[0]]!r} has more classes than the limit of {MAX_CLASSES:,}"
@@ -80,6 +82,8 @@ def numbered(keys: Iterable[str]) -> Codes:
 
 def classes_of(texts: list[str], meanings: Codes, column: Codes, code: Codes) -> tuple[Codes, list[Message]]:
     """Each text's class. Two spellings of one meaning are one class only if no column holds both."""
+    shared = (np.bincount(meanings)[meanings] > 1).take(code)
+    column, code = column[shared], code[shared]
     pairs = column * len(texts) + meanings[code]
     order = np.argsort(pairs, kind="stable")
     (twice,) = np.nonzero(np.diff(pairs[order]) == 0)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from pacbayes.formats.cells import MISSING, first
 from pacbayes.formats.classes import UNREAD, Codes, classes_of, held, meaning, numbered, read_codes
 from pacbayes.formats.columns import Choice, is_usual_label, listed
 from pacbayes.formats.header import spanning
-from pacbayes.formats.sheet import MISSING, Progress, Sheet, first
+from pacbayes.formats.sheet import Progress, Sheet
 from pacbayes.maths.errors import Field, InputError, Message
 
 Flags = NDArray[np.bool_]
@@ -68,7 +69,7 @@ class Predictions:
 
     def _holds(self, flags: Flags) -> NDArray[np.intp]:
         """How many of the flagged texts each column holds."""
-        return np.bincount(self.holder[flags[self.held]], minlength=len(self.columns))
+        return np.bincount(self.holder[flags.take(self.held)], minlength=len(self.columns))
 
     def _name(self, index: int | np.intp) -> str:
         return self.choice.names[self.columns[index]]
@@ -89,6 +90,10 @@ class Predictions:
         choice, table, stranger = self.choice, self.table, ~self.is_class & ~self.missing & ~self.miscased
         classes, strangers, filled = (
             self._holds(f) for f in (~stranger & ~self.missing, stranger, ~self.empty)
+        )
+        # A column of nothing but a marker that is also a label may always predict that class.
+        classes = np.where(
+            classes + strangers, classes, self._holds(self._any(self.held[self.holder == 0]) & ~self.empty)
         )
         if classes[0] and not classes[1:].any():
             raise InputError(

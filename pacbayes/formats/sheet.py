@@ -5,7 +5,6 @@ that a small file can cost any amount, and it does not say which line a row came
 costs the same for each byte, whatever the bytes are.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -13,18 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacbayes.formats import text
+from pacbayes.formats.cells import Cells
 from pacbayes.formats.columns import Settings
 from pacbayes.formats.header import MAX_ROW, find_header, spanning
 from pacbayes.maths.errors import InputError, Message
 
 MAX_CELLS = 10**8
-_BLOCK = 2**18  # bytes
+_BLOCK = 2**19  # bytes
 _NEWLINE, _SPACE, _QUOTE = b'\n "'
-# What R, pandas, databases and spreadsheets write for a value that they lack.
-MISSING = re.compile(r"n/?a|<na>|-?nan|null|none|\?|\\n|#n/?[a-z]|#¡?¿?[\w/]+[!?]|err:\d{3}", re.IGNORECASE)
 
 Progress = Callable[[float], None]
-Cells = NDArray[np.object_]  # of bytes
 
 
 def normalised(data: bytes) -> bytes:
@@ -33,28 +30,6 @@ def normalised(data: bytes) -> bytes:
     if b"\r" in body:
         body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return body if body.endswith(b"\n") else body + b"\n"
-
-
-def cell_text(cell: bytes) -> str:
-    """A cell without its quotes, and without spaces around it."""
-    plain = cell.decode().strip()
-    if plain[:1] == '"' == plain[-1:] and len(plain) > 1:
-        return plain[1:-1].replace('""', '"').strip()
-    return plain
-
-
-def distinct(cells: Cells) -> tuple[NDArray[np.intp], list[bytes]]:
-    """The distinct cells, after each cell's index into them."""
-    import pandas as pd  # slow to import, and most commands read no table
-
-    indices, values = pd.factorize(cells.ravel())
-    return indices.reshape(cells.shape), values.tolist()
-
-
-def first(flags: NDArray[np.bool_]) -> tuple[int, int]:
-    """The column and the row of the first cell that is flagged, in an array of columns × rows."""
-    row = int(flags.any(axis=0).argmax())
-    return int(flags[:, row].argmax()), row
 
 
 class Sheet:
@@ -79,7 +54,7 @@ class Sheet:
         self.lines = self.lines[rows]
 
     def blocks(self, progress: Progress) -> Iterator[Cells]:
-        """Rows × columns of cells as they stand in the file, without the blank rows."""
+        """The cells as they stand in the file, without the blank rows."""
         body, width = self._body, len(self.header.names)
         start, line, size, count = 0, self.header.end + 1, _BLOCK, 0
         lines: list[NDArray[np.uint32]] = []
@@ -94,13 +69,13 @@ class Sheet:
             if ends.size:
                 block = block[: ends[-1] + 1]
                 cells, offsets = self._split(block, cuts[: block.size], ends, line)
-                if (count := count + cells.size) > MAX_CELLS:
+                if (count := count + cells.ends.size) > MAX_CELLS:
                     raise ValueError(
                         f"the table has more cells than the limit of {MAX_CELLS:,}: certify fewer rows or "
                         "fewer classifiers"
                     )
-                if cells.size:
-                    if not lines and self.header.row_names and len(set(cells[:, 0])) < len(cells):
+                if len(cells):
+                    if not lines and self.header.row_names and cells.distinct([0])[0].max() < len(cells) - 1:
                         raise self._ragged(line + offsets[0], width, width - 1)  # R's row names never repeat
                     lines.append((line + offsets).astype(np.uint32))
                     yield cells
@@ -121,23 +96,30 @@ class Sheet:
     ) -> tuple[Cells, NDArray[np.intp]]:
         """The cells of the rows that are not blank, and how many lines into the block each row starts."""
         width, starts = len(self.header.names), np.append(0, ends[:-1] + 1)
-        filled = np.logical_or.reduceat((block > _SPACE) & ~cuts, starts)
+        data = block * ~cuts  # the text has no NUL of its own
+        filled = np.maximum.reduceat(data, starts) > _SPACE
         spans = np.ones(ends.size, np.int32)
         if np.count_nonzero(block == _NEWLINE) > ends.size:
             spans = np.add.reduceat(block == _NEWLINE, starts, dtype=np.int32)
-        offsets = (np.cumsum(spans) - spans)[filled]
-        if not offsets.size:
-            return np.empty((0, width), object), offsets
-        spans, widths = spans[filled], np.add.reduceat(cuts, starts, dtype=np.int32)[filled]
+        offsets = np.cumsum(spans) - spans
+        if not filled.all():
+            kept = filled.repeat(ends + 1 - starts)
+            block, data, cuts, spans, offsets = (
+                block[kept],
+                data[kept],
+                cuts[kept],
+                spans[filled],
+                offsets[filled],
+            )
+        (ends,) = np.nonzero(cuts)
+        widths = np.diff(np.flatnonzero(block[ends] == _NEWLINE), prepend=-1)
         if (ragged := widths != width).any():
             row = ragged.argmax()
             raise self._ragged(line + offsets[row], widths[row], width, spans[row])
-        if spans.max() > 1 and not self.cautions:
+        if spans.max(initial=1) > 1 and not self.cautions:
             row = spans.argmax()
             self.cautions.append(Message(f"In {spanning(line + offsets[row], spans[row])}."))
-        marked = block * ~cuts  # the text has no NUL of its own
-        pieces = (marked if filled.all() else marked[filled.repeat(ends + 1 - starts)]).tobytes().split(b"\0")
-        return np.fromiter(pieces, object, len(pieces) - 1).reshape(-1, width), offsets
+        return Cells(data, ends.reshape(-1, width)), offsets
 
     def _ragged(self, line: int, cells: int, width: int, spans: int = 1) -> ValueError:
         if spans > 1:

@@ -35,8 +35,22 @@ OUT_OF_BAG_NOTE = (
 class VoteCertificate:
     """Three bounds on the true risk of the vote weighted by `posterior`, each at confidence 1 − δ.
 
-    `gibbs` certifies the Gibbs classifier. `vote_error` is the plurality vote's error on the examples,
-    or None if only losses were given. `notes` says what the bounds cover and assume.
+    Attributes
+    ----------
+    gibbs : Certificate
+        The Gibbs classifier's certificate.
+    posterior : ndarray
+        The vote's weights.
+    vote_error : float or None
+        The plurality vote's error on the examples; None if only losses were given.
+    first_order : float
+        Twice the Gibbs certificate.
+    tandem : float
+        From how often two voters err together.
+    c_bound : float
+        From the Gibbs risk and how often two voters disagree.
+    notes : tuple of str
+        What the bounds cover and assume.
     """
 
     gibbs: Certificate
@@ -160,18 +174,28 @@ def bound_vote(
 
 def vote_mistakes(predictions: NDArray[Any], labels: NDArray[Any], posterior: Floats) -> int:
     """On how many rows the true class fails to win the weighted vote outright. Classes are indices."""
-    from scipy.sparse import csr_array  # slow to import, and few callers need it
-
     tie = _rounding(posterior.size)  # equal totals can differ by this much in floats
     mistakes = 0
     for block in blocks(predictions):
         right = predictions[block] == labels[block, None]
         support = weigh(right, posterior)
-        (contested,) = np.nonzero(support <= 0.501)
+        (contested,) = np.nonzero((support > 0) & (support <= 0.501))
+        mistakes += int(np.count_nonzero(support == 0))
         if contested.size:
-            row, voter = np.nonzero(~right[contested])
-            classes = predictions[block][contested[row], voter]
-            # Sparse, so that the cost does not grow with the number of classes.
-            rivals = csr_array((posterior[voter], (row, classes))).max(axis=1).toarray().ravel()
+            rivals = _heaviest(predictions[block][contested], posterior * ~right[contested])
             mistakes += int(np.count_nonzero(support[contested] <= rivals + tie))
     return mistakes
+
+
+def _heaviest(classes: NDArray[Any], weights: Floats) -> Floats:
+    """The largest total weight that a class has in each row."""
+    (rows, m), size = classes.shape, int(classes.max()) + 1
+    if size > 8 * m:  # number each row's classes afresh, so that the cost does not grow with their number
+        order = classes.argsort(axis=1)
+        classes, weights = (np.take_along_axis(each, order, axis=1) for each in (classes, weights))
+        classes, size = (np.diff(classes, axis=1, prepend=classes[:, :1]) != 0).cumsum(axis=1), m
+    slots = classes.astype(np.intp) * rows + np.arange(rows)[:, None]
+    heaviest: Floats = (
+        np.bincount(slots.ravel(), weights.ravel(), size * rows).reshape(size, rows).max(axis=0)
+    )
+    return heaviest

@@ -111,6 +111,9 @@ def test_losses(text, losses):
         ("label,a,b\n" + ROWS + "Grand Total,,\n", "", "line 102 is no example"),
         ("label,a,b\n" + ROWS + "Accuracy,0%,50%\n", "", "line 102 is no example"),
         ("label,a,b\n(class),(predicted),(predicted)\n" + ROWS, "", "line 2 is no example"),
+        ("a,b\n0,1\n0,1.2.3\n", None, "line 3, column 'b', holds '1.2.3'"),
+        ("a,b\n0,1/2/3\n", None, "holds '1/2/3'"),
+        ("a,b\n0,0/0\n", None, "holds '0/0'"),
         ("a,b\n0,0_1\n", None, "holds '0_1'"),
         ("a,b\n0,1\n1,\n", None, "line 3, column 'b', is empty"),
         ("Title\n\n" + CLEAN + "\n1,,1,1\n", "label", "line 8, column 'a', is empty"),
@@ -243,7 +246,8 @@ def test_cells_are_split_as_the_csv_module_splits_them(monkeypatch):
         text = f"label,a\nx,y\n{body}\nx,{body}\nend,end\n"
         rows = [row for row in csv.reader(io.StringIO(text)) if row][1:]
         if {len(row) for row in rows} == {2} and rows[-1] == ["end", "end"] and all(map(any, rows)):
-            cells = np.concatenate(list(sheet.Sheet(text.encode(), Settings()).blocks(lambda share: None)))
+            blocks = sheet.Sheet(text.encode(), Settings()).blocks(lambda share: None)
+            cells = np.array(b"".join(block.data for block in blocks).split(b"\0")[:-1]).reshape(-1, 2)
             assert [next(csv.reader([b",".join(row).decode()])) for row in cells] == rows
             compared += 1
     assert compared > 50
@@ -279,3 +283,16 @@ def test_too_many_cells_are_refused(monkeypatch):
     monkeypatch.setattr(sheet, "MAX_CELLS", 11)
     with pytest.raises(ValueError, match="more cells than the limit of 11"):
         read_table(CLEAN.encode())
+
+
+def test_long_classes_that_differ_in_any_one_byte_are_different():
+    names = ["x" * size for size in range(1, 50)] + ["x" * at + "y" + "x" * (48 - at) for at in range(49)]
+    pairs = [(one, other) for one in names for other in names]
+    table = read("label,a\n" + "".join(f"{one},{other}\n" for one, other in pairs))
+    assert table.losses[:, 0].tolist() == [one != other for one, other in pairs]
+
+
+def test_losses_keep_every_digit():
+    rng = np.random.default_rng(0)
+    losses = (rng.uniform(size=2000) * 10.0 ** rng.integers(-6, 1, 2000)).tolist()
+    assert read("a\nNA\n" + "\n".join(map(repr, losses)), losses=True).losses[:, 0].tolist() == losses

@@ -21,7 +21,7 @@ def test_three_voters_who_err_apart(posterior, expected):
     losses = np.arange(1000)[:, None] // 100 == np.arange(3)
     vote = certify_vote(losses, posterior=posterior)
     assert [vote.gibbs.upper_risk, vote.first_order, vote.tandem, vote.c_bound] == pytest.approx(
-        expected, rel=1e-11
+        expected, rel=1e-11, abs=0
     )
     assert vote.vote_error is None
 
@@ -48,7 +48,8 @@ def test_plurality_counts_a_tie_as_a_mistake_as_exact_fractions_do(m, classes):
         for choice, share in zip(row, shares, strict=True):
             tally[choice] += Fraction(int(share))
         expected += tally.pop(label, 0) <= max(tally.values(), default=0)
-    assert vote_mistakes(predictions, labels, shares / shares.sum()) == expected
+    for gap in 1, 1000:  # many classes are counted in another way than few
+        assert vote_mistakes(predictions * gap, labels * gap, shares / shares.sum()) == expected
 
 
 @pytest.mark.parametrize(
