@@ -11,11 +11,13 @@ from typing import Any
 from pacbayes.formats import numbers, yaml_tree
 from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
+from pacbayes.maths.errors import Field, InputError
 
 Vector = tuple[float, ...]
 
 CONTROLS = ("posterior", "errors", "n", "delta")
 MAX_CHOICES = 100
+MAX_N = 10**12  # the most that the page and its links take
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def _presets(tree: Any) -> Presets:
     choices: dict[str, Any] = {
         "posterior": _named("posterior", top["posterior"], checks.weights, len(prior)),
         "errors": _named("errors", top["errors"], checks.vector, len(prior)),
-        "n": _listed("n", top["n"], numbers.parse_count),
+        "n": _listed("n", top["n"], _sample_size),
         "delta": _listed("delta", top["delta"], numbers.parse_probability),
     }
     presets, start = Presets(prior, **choices, start={}), {}
@@ -85,14 +87,26 @@ def _named(key: str, node: Any, check: Callable[[str, Any], Floats], size: int) 
 
 def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[Any, ...]:
     texts = yaml_tree.scalars(key, node)
-    if any(re.fullmatch(r"0\d+", text) for text in texts):
-        raise ValueError(f"{key} has a comma inside a number, which splits it in two: write 10000, or 0.05")
+    spaced = not all(isinstance(text, yaml_tree.Crowded) for text in texts[1:])
+    for before, text in zip(["", *texts], texts, strict=False):
+        thousands = isinstance(text, yaml_tree.Crowded) and re.fullmatch(r"\d{1,3},\d{3}", f"{before},{text}")
+        if re.fullmatch(r"0\d+", text) or (thousands and spaced):
+            raise ValueError(
+                f"{key} has a comma inside a number, {before},{text}, which splits it in two: write 10000 or "
+                "0.05, and put a space after each comma between numbers"
+            )
     values = [parse(key, text) for text in texts]
     _check_choices(key, len(values))
     for value in values:
         if values.count(value) > 1:
             raise ValueError(f"{key} lists {value} twice")
     return tuple(values)
+
+
+def _sample_size(key: str, text: str) -> int:
+    if (n := numbers.parse_count(key, text)) > MAX_N:
+        raise InputError(Field(key), f" has {text}, which is above the limit of {MAX_N:.0e}")
+    return n
 
 
 def _check_choices(key: str, count: int) -> None:
@@ -106,7 +120,7 @@ def parse_choice(presets: Presets, field: str, key: str, text: str) -> Any:
     parse = numbers.parse_count if field == "n" else numbers.parse_number
     value = find_name(choices, text) if isinstance(choices, dict) else parse(key, text)
     if value not in choices:
-        raise ValueError(
-            f"{key} is {text!r}, which is not one of the presets: {', '.join(map(str, choices))}"
+        raise InputError(
+            Field(key), f" is {text!r}, which is not one of the presets: {', '.join(map(str, choices))}"
         )
     return value

@@ -21,6 +21,10 @@ MAX_DEPTH = 10
 Result = TypeVar("Result")
 
 
+class Crowded(str):
+    """A value with only one character between it and the value before: the 500 of `[2,500]`."""
+
+
 def shipped(name: str) -> Path:
     """A file that a checkout keeps at its top, and a wheel inside the package."""
     package = Path(__file__).parents[1]
@@ -43,7 +47,9 @@ def _interpreted(data: bytes, interpret: Callable[[Any], Any]) -> Any:
 
 def _tree(source: str) -> Any:
     try:
-        trees = list(_Builder(yaml.parse(source, Loader=yaml.CBaseLoader)).children(0))
+        trees = list(
+            _Builder(yaml.parse(source, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))).children(0)
+        )
     except yaml.MarkedYAMLError as error:
         marks = {mark.line + 1: mark for mark in (error.context_mark, error.problem_mark) if mark}
         lines = [*source.splitlines(), "", ""]
@@ -62,6 +68,7 @@ class _Builder:
         self.events = events
         self.anchors: dict[str | None, tuple[Any, int]] = {}
         self.size = 0
+        self.after_comma = (0, -1)  # the line and the column at which a value would be `Crowded`
 
     def children(self, depth: int) -> Iterator[tuple[int, Any]]:
         """The line and the value of each node, up to the end of the collection that is open."""
@@ -88,6 +95,9 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             value = event.value.strip()
             self.grow(len(value) // 100)
+            if (start := event.start_mark) and (end := event.end_mark):
+                value = Crowded(value) if (start.line, start.column) == self.after_comma else value
+                self.after_comma = end.line, end.column + 1
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [child for _, child in self.children(depth + 1)]
         else:

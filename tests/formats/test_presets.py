@@ -1,7 +1,8 @@
 import pytest
+import yaml
 
 from pacbayes import Experiment
-from pacbayes.formats.numbers import parse_count, parse_number
+from pacbayes.formats.numbers import parse_count, parse_number, parse_vector
 from pacbayes.formats.presets import load_presets
 from pacbayes.formats.tour import load_tour
 from tests.running import ROOT
@@ -58,6 +59,8 @@ def test_another_number_of_classifiers(tmp_path):
         ("  Bad:", "\tBad:", "spaces, not tabs"),
         ("n: [20,", "n: [20.5,", "n must be a whole number"),
         ("10000]", "10,000]", "n has a comma inside a number"),
+        ("10000]", "2,500]", "n has a comma inside a number, 2,500,"),
+        ("10000]", "1e13]", r"n has 1e13, which is above the limit of 1e\+12"),
         ("n: [20,", "n: [50,", "n lists 50 twice"),
         ("n: [20,", "sizes: [20,", "unknown key 'sizes'"),
         ("delta: [0.1,", "delta: [1,", "delta is 1, but must lie strictly between"),
@@ -70,6 +73,17 @@ def test_another_number_of_classifiers(tmp_path):
 def test_a_mistake_is_reported_with_its_key_and_cause(edited_presets, old, new, message):
     with pytest.raises(ValueError, match=f"^presets.yaml: .*{message}"):
         load_presets(edited_presets({old: new}))
+
+
+def test_a_list_with_no_spaces_at_all_has_no_thousands(edited_presets):
+    assert load_presets(edited_presets({"20, 50, 100, 200, 1000, 10000": "20,100,500"})).n == (20, 100, 500)
+
+
+def test_presets_load_without_libyaml(edited_presets, monkeypatch):
+    monkeypatch.delattr(yaml, "CBaseLoader", raising=False)
+    assert load_presets(edited_presets({"10000]": "7777]"})).n[-1] == 7777
+    with pytest.raises(ValueError, match="comma inside a number"):
+        load_presets(edited_presets({"10000]": "7,777]"}))
 
 
 def test_aliases_that_blow_up_are_refused(tmp_path):
@@ -95,6 +109,9 @@ def test_a_mistake_in_the_tour_names_its_step(tmp_path, old, new, message):
 
 def test_typed_numbers():
     assert [parse_number("x", text) for text in (" 0,25", "1/4", "25 %", "2.5E-1")] == [0.25] * 4
+    assert parse_vector("x", "0.5, 1/2, ") == parse_vector("x", "[0.5,0.5,]") == (0.5, 0.5)
+    with pytest.raises(ValueError, match="x is empty"):
+        parse_vector("x", "0.5,,")
     assert parse_number("x", "0.07%") == 0.0007
     assert [parse_count("n", text) for text in ("10,000", "10 000", "1e4", "10000.0")] == [10_000] * 4
     for parse, text in (parse_number, "5,000"), (parse_count, "5.000"):
