@@ -1,8 +1,11 @@
 import hashlib
 import json
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
+import mpmath
 import pytest
 
 from pacbayes.cli import terminal
@@ -25,7 +28,7 @@ def test_certify_prints_the_worked_example(command):
     assert all(value in command(*WORKED).stdout for value in ("0.040000", "0.459580", "0.064510", "0.150639"))
     saved = strict(command(*WORKED, "--json").stdout)
     assert (saved["format"], saved["inputs"]["n"], saved["confidence"]) == (1, 100, 0.95)
-    assert saved["upper_risk"] == pytest.approx(0.150638651139984, rel=1e-12)
+    assert saved["upper_risk"] == pytest.approx(0.150638651139984, rel=1e-12, abs=0)
 
 
 def test_infinity_is_a_string_and_verifies(command, tmp_path):
@@ -38,7 +41,10 @@ def test_infinity_is_a_string_and_verifies(command, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([*WORKED, "--delta", "2"], "delta is 2"),
+        ([*WORKED, "--delta", "2"], "--delta is 2"),
+        (["certify-summary", "--gibbs-loss", 2, "--kl-divergence", 0, "--n", 9], "--gibbs-loss is 2"),
+        (["certify-table", EXAMPLE, "--label", "y"], "with --label, or use --losses"),
+        (["certify-table", EXAMPLE, "--optimise", "--optimise-vote"], "exclude each other"),
         ([*WORKED, "--prior", "0.5,0.5"], "prior has 2 entries"),
         (["certify-table", "missing.csv"], "missing.csv: the file cannot be read"),
         (["certify-table", EXAMPLE, "--losses", "--label", "y"], "exclude each other"),
@@ -65,7 +71,9 @@ def test_a_table_gives_the_reference_vote(command, tmp_path):
     saved = strict(command("certify-table", path, "--json").stdout)
     assert saved["inputs"]["sha256"] == hashlib.sha256(path.read_bytes()).hexdigest()
     vote = [saved["vote"][key] for key in ("vote_error", "first_order", "tandem", "c_bound")]
-    assert vote == pytest.approx([0, 0.279237774918454, 0.237394703621936, 0.366478826616879], rel=1e-11)
+    assert vote == pytest.approx(
+        [0, 0.279237774918454, 0.237394703621936, 0.366478826616879], rel=1e-11, abs=0
+    )
 
 
 def test_optimising_shows_the_uniform_vote_beside_its_own(command):
@@ -105,12 +113,16 @@ def test_format_1_verifies_for_good(command, path):
         (["vote", "posterior", 1], 2, 1, "vote.posterior[1] is"),
         (["inputs", "n"], 2, 1, "budget is"),
         (["inputs", "tandem_loss"], 0.5, 1, "tandem_loss"),
+        (["uniform_vote", "holdout_bound"], 0.9, 1, "uniform_vote.holdout_bound is"),
+        (["inputs", "uniform_vote_mistakes"], 0, 1, "uniform_vote.error is"),
+        (["inputs", "vote_mistakes"], 1000, 1, "more than the 182 rows"),
+        (["inputs", "vote_mistakes"], 180, 1, "more than the errors allow"),
         (["inputs", "delta"], 100, 2, "delta is 5"),
         (["format"], 2, 2, "format is 2"),
     ],
 )
 def test_verify_names_the_field_that_differs(command, tmp_path, keys, factor, code, message):
-    saved = node = json.loads((ROOT / "tests/formats/format-1-table.json").read_text())
+    saved = node = json.loads((ROOT / "tests/formats/format-1-uniform-vote.json").read_text())
     for key in keys[:-1]:
         node = node[key]
     node[keys[-1]] *= factor
@@ -118,3 +130,59 @@ def test_verify_names_the_field_that_differs(command, tmp_path, keys, factor, co
     result = command("verify", tmp_path / "c.json")
     assert result.exit_code == code
     assert message in result.stderr
+
+
+def test_a_bound_that_no_input_supports_does_not_verify(command, tmp_path):
+    saved = json.loads((ROOT / "tests/formats/format-1-table.json").read_text())
+    (path := tmp_path / "c.json").write_text(json.dumps(saved | {"uniform_vote": {"holdout_bound": 0.001}}))
+    assert "uniform_vote is" in command("verify", path).stderr
+
+
+def test_the_uniform_vote_and_its_hold_out_bound_come_first(command):
+    saved = strict(command("certify-table", EXAMPLE, "--optimise", "--json").stdout)
+    assert list(saved)[:2] == ["format", "uniform_vote"]
+    error, bound = saved["uniform_vote"].values()
+    assert error == 29 / 899
+    assert mpmath.betainc(30, 870, bound, 1, regularized=True) == pytest.approx(0.05)
+    report = command("certify-table", EXAMPLE).stdout
+    assert report.index("uniform vote's true risk is at most 4.373%") < report.index("Gibbs")
+
+
+def test_a_tie_among_losses_is_a_mistake_and_the_best_member_pays_for_its_choice(command, tmp_path):
+    (path := tmp_path / "t.csv").write_text("a,b\n" + "0,0\n" * 96 + "1,0\n" * 4)
+    report = command("certify-table", path, "--losses").stdout
+    bounds = [float(line.split()[-1]) for line in report.splitlines() if "Hold-out bound" in line]
+    assert bounds == pytest.approx([0.0891962501588799, 1 - 0.025**0.01], abs=1e-6)
+    assert "The best single classifier, b" in report
+
+
+def test_optimising_the_vote_lowers_its_tandem_bound_and_keeps_its_error(command):
+    uniform = strict(command("certify-table", EXAMPLE, "--json").stdout)["vote"]
+    optimised = strict(command("certify-table", EXAMPLE, "--optimise-vote", "--json").stdout)["vote"]
+    assert optimised["tandem"] < 0.95 * uniform["tandem"]
+    assert optimised["vote_error"] < 0.04
+
+
+@pytest.mark.parametrize("name", ["it's a rank", "rank\x1b]0;x\x07"])
+def test_the_command_that_settles_doubtful_columns_can_be_pasted(command, tmp_path, name):
+    rows = "".join(f"{i},{i % 2},1,{i}\n" for i in range(9))
+    (path := tmp_path / "my table.csv").write_text(f"id,label,a\x1b]0;y\x07,{name}\n{rows}")
+    refusal = command("certify-table", path, "--delta", "1%").stderr
+    pasted = f"printf '%s\\0' {refusal.splitlines()[-1]}"
+    words = subprocess.check_output(["bash", "-c", pasted], text=True).split("\0")[1:-1]
+    result = command(*words)
+    assert (result.exit_code, "99% confidence" in result.stdout) == (0, True)
+    assert not {"\x1b", "\x07"} & set(refusal + result.stdout)
+
+
+def test_a_marker_can_be_named_as_a_class(command, tmp_path):
+    (path := tmp_path / "t.csv").write_text("label,a\n" + "NA,NA\nEU,NA\n" * 5)
+    assert "name it with --class" in command("certify-table", path).stdout
+    assert command("certify-table", path, "--class", "NA").stdout.startswith(
+        "Read 10 rows, 1 classifier, 2 cl"
+    )
+
+
+def test_certify_does_not_import_pandas():
+    run = f"import sys, pacbayes.cli as c; c.main({WORKED}, standalone_mode=False); print(*sys.modules)"
+    assert "pandas" not in subprocess.check_output([sys.executable, "-c", run], text=True, cwd=ROOT).split()

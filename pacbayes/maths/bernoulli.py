@@ -31,11 +31,25 @@ def kl(q: float, p: float) -> float: ...
 @overload
 def kl(q: ArrayLike, p: ArrayLike) -> Any: ...
 def kl(q: ArrayLike, p: ArrayLike) -> Any:
-    """kl(q‖p) = q·ln(q/p) + (1 − q)·ln((1 − q)/(1 − p)), with 0·ln 0 = 0.
+    """kl(q‖p) = q·ln(q/p) + (1 − q)·ln((1 − q)/(1 − p)), in nats, with 0·ln 0 = 0.
 
-    The divergence from a coin of bias `q` to one of bias `p`, in nats. Broadcasts like a ufunc;
-    two numbers give a float.
+    Parameters
+    ----------
+    q, p : array_like
+        The biases of two coins, in [0, 1].
 
+    Returns
+    -------
+    float or ndarray
+        The arguments broadcast as in a ufunc; two numbers give a float.
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or pandas labels disagree; the message names it.
+
+    Examples
+    --------
     >>> round(kl(0.04, 0.15), 6)
     0.063959
     """

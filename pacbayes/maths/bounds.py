@@ -8,6 +8,7 @@ import numpy as np
 
 from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate
+from pacbayes.maths.errors import Field, InputError
 
 _XI_SUMMED_UP_TO = 10_000
 
@@ -101,19 +102,37 @@ BOUNDS = {
 def compare_bounds(certificate: Certificate, *, catoni_c: float = 1.0) -> dict[str, float]:
     """Seven bounds on the Gibbs risk, each capped at 1 and never below its exact value.
 
-    The keys are ``kl``, ``kl_exact``, ``kl_n_plus_1``, ``quadratic``, ``pinsker``, ``refined_pinsker``
-    and ``catoni``. All but the last hold together. Catoni's holds on its own, for a `catoni_c` that
-    was fixed before the data.
+    Parameters
+    ----------
+    certificate : Certificate
+        The source of q̂, KL, n and δ.
+    catoni_c : float
+        Catoni's C, which must have been fixed before the data.
 
+    Returns
+    -------
+    dict of str to float
+        The keys are ``kl``, ``kl_exact``, ``kl_n_plus_1``, ``quadratic``, ``pinsker``,
+        ``refined_pinsker`` and ``catoni``. All but the last hold together; Catoni's holds on its own.
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid; the message names it.
+
+    Examples
+    --------
     >>> from pacbayes import certify
     >>> round(compare_bounds(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], 100))["pinsker"], 6)
     0.219597
     """
     if not isinstance(certificate, Certificate):
-        raise ValueError(f"certificate must be a Certificate, not {type(certificate).__name__}")
+        raise InputError(Field("certificate"), f" must be a Certificate, not {type(certificate).__name__}")
     catoni_c = checks.number("catoni_c", catoni_c)
     if not 1e-100 <= catoni_c < math.inf:
-        raise ValueError(f"catoni_c is {catoni_c:g}, but must be finite and positive (1e-100 or more)")
+        raise InputError(
+            Field("catoni_c"), f" is {catoni_c:g}, but must be finite and positive (1e-100 or more)"
+        )
     bounds = {key: steps.capped(bound.risk(certificate, catoni_c)) for key, bound in BOUNDS.items()}
     # A second allowance must not lift these two above the certificate, which bounds both.
     return bounds | {key: min(bounds[key], certificate.upper_risk) for key in ("kl", "kl_exact")}

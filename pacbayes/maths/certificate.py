@@ -34,8 +34,22 @@ DRAWS_ASSUMPTION = (
 class Certificate:
     """With probability `confidence`, the Gibbs classifier's true risk is at most `upper_risk`.
 
-    `upper_risk` is never below its exact value. With `draws`, `sampled_loss` is the Monte Carlo
-    estimate that was given and `gibbs_loss` the upper bound that takes its place.
+    Attributes
+    ----------
+    gibbs_loss : float
+        The empirical Gibbs loss q̂. With `draws`, the upper bound that takes the estimate's place.
+    kl_divergence : float
+        KL(Q‖P), in nats.
+    budget : float
+        (KL + ln(2√n/δ))/n.
+    upper_risk : float
+        The largest p with kl(q̂‖p) ≤ `budget`; never below its exact value.
+    n : int
+        The number of examples.
+    delta : float
+        The chance that the bound fails, `draws_delta` aside.
+    sampled_loss, draws, draws_delta : float, int and float, or None
+        The Monte Carlo estimate of the loss, its number of draws and its share of the confidence.
     """
 
     gibbs_loss: float
@@ -67,10 +81,30 @@ def certify(
 ) -> Certificate:
     """Certify the Gibbs classifier that draws from `posterior`.
 
-    `errors` holds each classifier's mean loss on the same `n` examples. `prior` is uniform by default,
-    and must be chosen without those examples. Weights within 1e-5 of summing to 1 are divided by
-    their sum.
+    Parameters
+    ----------
+    posterior : array_like
+        A weight for each classifier. Weights within 1e-5 of summing to 1 are divided by their sum.
+    errors : array_like
+        Each classifier's mean loss, in [0, 1], on the same examples.
+    n : int
+        The number of those examples.
+    delta : float
+        The chance that the bound fails.
+    prior : array_like, optional
+        Weights chosen without the examples; uniform by default.
 
+    Returns
+    -------
+    Certificate
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or pandas labels disagree; the message names it.
+
+    Examples
+    --------
     >>> round(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], n=100).upper_risk, 6)
     0.150639
     """
@@ -97,11 +131,35 @@ def certify_summary(
     draws: int | None = None,
     draws_delta: float = 0.01,
 ) -> Certificate:
-    """Certify from the numbers that a paper reports: a Gibbs loss, a KL in nats, n and δ.
+    """Certify from the numbers that a paper reports.
 
-    If the loss is a mean over `draws` classifiers sampled independently from the posterior, it is first
-    raised to kl_upper(loss, ln(2/draws_delta)/draws), which costs `draws_delta` of the confidence.
+    Parameters
+    ----------
+    gibbs_loss : float
+        The Gibbs classifier's mean loss on the examples, in [0, 1].
+    kl_divergence : float
+        The whole KL(Q‖P), in nats, and not KL/n.
+    n : int
+        The number of examples, none of which the prior saw.
+    delta : float
+        The chance that the bound fails.
+    draws : int, optional
+        If the loss is a mean over classifiers sampled independently from the posterior, how many. The
+        loss is then first raised to kl_upper(loss, ln(2/draws_delta)/draws).
+    draws_delta : float
+        The confidence that is spent on `draws`.
 
+    Returns
+    -------
+    Certificate
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid; the message names it.
+
+    Examples
+    --------
     >>> certificate = certify_summary(0.03, 5000, 60_000, 0.025, draws=150_000)
     >>> round(certificate.upper_risk, 6), round(certificate.confidence, 6)
     (0.156587, 0.965)
@@ -130,6 +188,8 @@ def assumptions(certificate: Certificate) -> tuple[str, ...]:
 def printed(certificate: Certificate) -> dict[str, str]:
     """The four values as every page and report shows them."""
     text = {name: printing.value(getattr(certificate, name)) for name in LABELS}
+    if certificate.kl_divergence < 2.0**-53:  # lost in the budget's sum: 1/3 beside 0.333333333333, say
+        text["kl_divergence"] = printing.value(0.0)
     return text | {"upper_risk": printing.bound(certificate.upper_risk)}
 
 
@@ -142,4 +202,6 @@ def sentence(certificate: Certificate) -> str:
     confidence = printing.confidence_percent(certificate.delta, certificate.draws_delta or 0)
     risk = printing.risk_percent(certificate.upper_risk)
     claim = f"With {confidence} confidence, the Gibbs classifier's true risk is at most {risk}."
-    return f"{claim} This guarantees nothing." if risk == "100%" else claim
+    if certificate.is_vacuous:
+        return f"{claim} This guarantees nothing."
+    return f"{claim} It is below 100% by less than the rounding." if risk == "100%" else claim

@@ -1,4 +1,4 @@
-"""What valid input is. Each check returns the clean value, or raises a ValueError that names it."""
+"""What valid input is. Each check returns the clean value, or raises an InputError that names it."""
 
 import math
 import reprlib

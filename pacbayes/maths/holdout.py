@@ -32,6 +32,25 @@ def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
     classifiers on the same examples, pass δ/m. Past n = 1e12, or below δ = 1e-200, the answer is the
     slightly looser kl_upper(mistakes/n, ln(1/δ)/n).
 
+    Parameters
+    ----------
+    mistakes, n : int
+        How many examples it gets wrong, and of how many. None of them trained or chose it.
+    delta : float
+        The chance that the bound fails.
+
+    Returns
+    -------
+    float
+        An upper bound on the true risk.
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid; the message names it.
+
+    Examples
+    --------
     >>> round(holdout_bound(4, 100), 6)
     0.089196
     """

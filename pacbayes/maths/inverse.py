@@ -86,8 +86,26 @@ def kl_upper(q: ArrayLike, budget: ArrayLike) -> Any:
     """The largest p in [q, 1] with kl(q‖p) ≤ budget.
 
     Never below the exact root, and within 1e-12 of it, relative, for budgets from 1e-100 up.
-    Broadcasts like a ufunc; two numbers give a float.
 
+    Parameters
+    ----------
+    q : array_like
+        An observed rate, in [0, 1].
+    budget : array_like
+        In nats, from 0 to infinity.
+
+    Returns
+    -------
+    float or ndarray
+        The arguments broadcast as in a ufunc; two numbers give a float.
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or pandas labels disagree; the message names it.
+
+    Examples
+    --------
     >>> round(kl_upper(0.9, 0.1), 12)
     0.983435642085
     """
@@ -106,8 +124,27 @@ def kl_lower(q: ArrayLike, budget: ArrayLike) -> Any:
     """The smallest p in [0, q] with kl(q‖p) ≤ budget.
 
     Never above the exact root, and within 1e-10 of it, relative, or 1e-300, absolute, for budgets
-    from 1e-100 up. Broadcasts like a ufunc; two numbers give a float.
+    from 1e-100 up.
 
+    Parameters
+    ----------
+    q : array_like
+        An observed rate, in [0, 1].
+    budget : array_like
+        In nats, from 0 to infinity.
+
+    Returns
+    -------
+    float or ndarray
+        The arguments broadcast as in a ufunc; two numbers give a float.
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or pandas labels disagree; the message names it.
+
+    Examples
+    --------
     >>> round(kl_lower(0.9, 0.1), 12)
     0.717620860544
     """

@@ -34,6 +34,29 @@ def optimal_posterior(
 
     The certificate holds for all posteriors at once, so choosing this one costs nothing.
 
+    Parameters
+    ----------
+    errors : array_like
+        Each classifier's mean loss, in [0, 1], on the same examples.
+    n : int
+        The number of those examples.
+    delta : float
+        The chance that the bound fails.
+    prior : array_like, optional
+        Weights chosen without the examples; uniform by default.
+
+    Returns
+    -------
+    ndarray
+        A weight for each classifier, in the order of `errors`.
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or pandas labels disagree; the message names it.
+
+    Examples
+    --------
     >>> optimal_posterior([0.1, 0.12, 0.3], n=100).round(4)
     array([0.8922, 0.1078, 0.    ])
     """

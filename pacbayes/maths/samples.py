@@ -1,13 +1,34 @@
 """The certificate read backwards: how many examples a risk takes."""
 
 from pacbayes.maths import checks, steps
+from pacbayes.maths.errors import Field, InputError
 
 
 def samples_needed(gibbs_loss: float, kl_divergence: float, target: float, delta: float = 0.05) -> int:
     """The smallest n whose upper risk is at most `target`, if the loss and the KL stay as they are.
 
-    Raises ValueError if no n is enough.
+    Parameters
+    ----------
+    gibbs_loss : float
+        The Gibbs classifier's mean loss on the examples, in [0, 1].
+    kl_divergence : float
+        The whole KL(Q‖P), in nats, and not KL/n.
+    target : float
+        The upper risk to reach.
+    delta : float
+        The chance that the bound fails.
 
+    Returns
+    -------
+    int
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or no n is enough.
+
+    Examples
+    --------
     >>> samples_needed(0.04, 0.45958, target=0.10)
     275
     """
@@ -20,11 +41,11 @@ def samples_needed(gibbs_loss: float, kl_divergence: float, target: float, delta
 
     if not enough(checks.MAX_COUNT):
         cause = (
-            f"the upper risk stays above the Gibbs loss, {gibbs_loss:.6g}"
+            [f"the upper risk stays above the Gibbs loss, {gibbs_loss:.6g}"]
             if kl_divergence < checks.MAX_COUNT
-            else "kl_divergence is infinite"
+            else [Field("kl_divergence"), " is infinite"]
         )
-        raise ValueError(f"no n is enough for a target of {target:.6g}: {cause}")
+        raise InputError("no n is enough for a ", Field("target"), f" of {target:.6g}: ", *cause)
     too_few, plenty = 0, 1
     while not enough(plenty):
         too_few, plenty = plenty, min(2 * plenty, checks.MAX_COUNT)

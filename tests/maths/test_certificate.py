@@ -123,4 +123,17 @@ def test_printing_never_flatters():
 def test_importing_the_library_loads_no_heavy_package():
     code = "import sys, pacbayes.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"panel", "param", "bokeh", "sklearn", "pyarrow", "scipy.optimize"} & set(loaded.split())
+    assert not {"panel", "param", "bokeh", "sklearn", "pandas", "scipy.optimize"} & set(loaded.split())
+
+
+def test_only_a_vacuous_certificate_is_said_to_guarantee_nothing():
+    nearly = certify_summary(0.99, 10, 100)
+    assert 0.99999 < nearly.upper_risk < 1
+    assert "guarantees nothing" not in sentence(nearly)
+
+
+def test_a_kl_too_small_to_move_the_budget_is_shown_as_zero():
+    typed = certify([1 / 3, 0.333333333333, 0.333333333333], [0, 0, 0], 100)
+    assert typed.kl_divergence > 0
+    assert printed(typed)["kl_divergence"] == "0.000000"
+    assert printed(certify_summary(0, 1e-9, 100))["kl_divergence"] == "1.00000e-09"

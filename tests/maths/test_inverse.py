@@ -33,12 +33,12 @@ def test_lower_root_is_never_too_high_and_within_1e_10():
 
 def test_the_oracle_catches_a_root_that_is_slightly_low():
     assert not oracle.is_at_or_above_upper_root(0.98343564208531542 * (1 - 1e-15), 0.9, 0.1)
-    assert oracle.kl_upper(0.9, 0.1) == pytest.approx(0.98343564208531542, rel=1e-15)
+    assert oracle.kl_upper(0.9, 0.1) == pytest.approx(0.98343564208531542, rel=1e-15, abs=0)
 
 
 def test_edges_have_their_closed_forms():
-    assert kl_upper(0, 0.05) == pytest.approx(-math.expm1(-0.05), rel=1e-13)
-    assert kl_lower(1, 0.05) == pytest.approx(math.exp(-0.05), rel=1e-13)
+    assert kl_upper(0, 0.05) == pytest.approx(-math.expm1(-0.05), rel=1e-13, abs=0)
+    assert kl_lower(1, 0.05) == pytest.approx(math.exp(-0.05), rel=1e-13, abs=0)
     assert (kl_upper(1, 0.05), kl_lower(0, 0.05)) == (1, 0)
     assert (kl_upper(0.04, 0), kl_lower(0.04, 0)) == (0.04, 0.04)
     assert (kl_upper(0.04, math.inf), kl_lower(0.04, math.inf)) == (1, 0)

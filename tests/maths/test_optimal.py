@@ -24,7 +24,7 @@ def risks(posteriors, errors, n, delta, prior):
 def test_known_minima_from_mpmath(errors, prior, best, risk):
     posterior = optimal_posterior(errors, 100, prior=prior)
     assert posterior == pytest.approx(best, abs=1e-5)
-    assert certify(posterior, errors, 100, prior=prior).upper_risk == pytest.approx(risk, rel=1e-11)
+    assert certify(posterior, errors, 100, prior=prior).upper_risk == pytest.approx(risk, rel=1e-11, abs=0)
 
 
 def two_basins(rng):
