@@ -38,12 +38,13 @@ class Chart:
     y: Axis
     series: Mapping[str, Series]  # keyed by a style above; readout.css draws each one's key
     log_x: bool = False
+    log_y: bool = False  # only with log_x
 
 
 def risk_against_n(c: Certificate, reach: int = 1, **more: Series) -> Chart:
     """The upper risk as n grows, to well past both the certificate's own n and `reach`."""
     decades = max(6, math.ceil(math.log10(max(c.n, reach)) + 0.5))
-    sizes = np.unique(np.logspace(0, decades, 90).round())
+    sizes = np.unique(np.logspace(0, decades, 50).round())
     risks = [
         steps.upper_risk(c.gibbs_loss, steps.budget(c.kl_divergence, n, c.delta)) for n in sizes.tolist()
     ]
@@ -56,8 +57,8 @@ def risk_against_n(c: Certificate, reach: int = 1, **more: Series) -> Chart:
     return Chart(Axis("sample size n", 1, sizes[-1]), Axis("risk", -0.03, 1.04), series, log_x=True)
 
 
-def chart_figure(x_axis_type: str = "linear") -> Any:
-    plot = blank(x_axis_type=x_axis_type)
+def chart_figure(x_axis_type: str = "linear", y_axis_type: str = "linear") -> Any:
+    plot = blank(x_axis_type=x_axis_type, y_axis_type=y_axis_type)
     for style, dash in _LINES.items():
         colour, width = (COLOUR["ink"], 1.5) if style == "truth" else (COLOUR[style], 2.5)
         plot.line("x", "y", source=source(style, "x", "y"), color=colour, line_width=width, line_dash=dash)
@@ -71,15 +72,19 @@ def log_chart_figure() -> Any:
     return chart_figure("log")
 
 
+def log_log_chart_figure() -> Any:
+    return chart_figure("log", "log")
+
+
 def chart_marks(chart: Chart) -> Marks:
     def listed(values: ArrayLike) -> list[float]:
-        rounded: list[float] = np.asarray(values, dtype=float).round(5).tolist()
-        return rounded
+        """To four digits, which is finer than a pixel and keeps small values on a logarithmic axis."""
+        return [float(f"{value:.4g}") for value in np.asarray(values, dtype=float).tolist()]
 
     empty: Marks = {style: {"x": [], "y": []} for style in (*_LINES, *_DOTS)}
     shown = ", ".join(series.label for series in chart.series.values())
     return {
-        "figure": log_chart_figure if chart.log_x else chart_figure,
+        "figure": log_log_chart_figure if chart.log_y else log_chart_figure if chart.log_x else chart_figure,
         "data": empty | {style: {"x": listed(s.x), "y": listed(s.y)} for style, s in chart.series.items()},
         "x": [{"range": [chart.x.start, chart.x.end], "label": chart.x.label}],
         "y": [{"range": [chart.y.start, chart.y.end], "label": chart.y.label}],

@@ -1,10 +1,14 @@
 """The views, each in a folder of its own. The first is home, and the tabs are in this order."""
 
+from pacbayes.views.compare.view import Compare
 from pacbayes.views.experiment.view import ExperimentView
+from pacbayes.views.lessons.view import Lessons
 from pacbayes.views.tour.view import Tour
 from pacbayes.web.view import View
 
 VIEWS: tuple[type[View], ...] = (
     ExperimentView,
+    Compare,
+    Lessons,
     Tour,
 )

@@ -1,0 +1,1 @@
+"""Other bounds beside the certificate, and the examples that a target takes."""

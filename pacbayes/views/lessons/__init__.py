@@ -1,0 +1,1 @@
+"""Small experiments on why the certificate holds, and on where it stops."""

@@ -1,0 +1,8 @@
+"""The lessons, in their groups and in order."""
+
+from pacbayes.views.lessons.course import confidence, hopeless, iid, prior, vote
+
+GROUPS = {
+    "Where it stops": (confidence.LESSON, prior.LESSON, iid.LESSON, vote.LESSON, hopeless.LESSON),
+}
+LESSONS = {lesson.key: lesson for group in GROUPS.values() for lesson in group}

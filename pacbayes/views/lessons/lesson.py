@@ -1,0 +1,35 @@
+"""What a lesson is. Each has a module in course/, and a template of the same name that extends frame.html."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import param
+
+from pacbayes.web.view import Context
+
+N, DELTA = 100, 0.05  # unless a lesson says otherwise
+
+
+class Control(NamedTuple):
+    label: str
+    choices: tuple[Any, ...]
+    default: Any
+    between: bool = False  # a link may give any whole number from the first choice to the last
+
+    def parameter(self) -> Any:
+        if self.between:
+            return param.Integer(self.default, bounds=(self.choices[0], self.choices[-1]), label=self.label)
+        return param.Selector(objects=list(self.choices), default=self.default, label=self.label)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    controls: Mapping[str, Control]  # in a link, each is lesson_<name>, so no two lessons share a name
+    run: Callable[..., Context]  # from the controls, by name, to what the template shows
+    seeds: int = 0  # a lesson that draws at random takes `seed` too; a page with no server offers this many
+
+    @property
+    def key(self) -> str:
+        return self.run.__module__.rpartition(".")[2]

@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from mpmath import mp
+
+from pacbayes.views.compare.occam import occam
+from tests import oracle
+from tests.visiting import Screen
+
+RANKED = ["0.113653", "0.145800", "0.150639", "0.168798", "0.201064", "0.219598", "0.240860"]
+
+
+def test_the_bounds_are_ranked_and_the_budget_is_split():
+    screen = Screen().press("Compare")
+    assert screen.texts("[data-bound]") == RANKED
+    assert screen.texts(".beside .parts span")[1::2] == ["0.004596", "0.059915"]
+    assert screen.select("[data-tool=link]")
+
+
+def test_pinskers_parabola_meets_the_budget_at_pinskers_bound():
+    screen = Screen("view=compare")
+    assert screen.data("plot:kl")["data"]["pinsker"]["x"] == []
+    screen.act("compare_pinsker", 1)
+    assert screen.data("plot:kl")["data"]["pinsker"]["x"] == [pytest.approx(0.219597396642, rel=1e-3)]
+
+
+@pytest.mark.parametrize("c", [0.25, 4, 2.5])
+def test_catonis_c_moves_his_bound_alone(c):
+    screen = Screen("view=compare").act("compare_catoni", c).reloaded()
+    divergence = oracle.kl_divergence([8, 1, 1], [1, 1, 1])
+    exact = mp.expm1(-c * mp.mpf("0.04") - (divergence + mp.log(20)) / 100) / mp.expm1(-c)
+    assert 0 <= float(screen.texts("[data-bound=catoni]")[0]) - exact < 1e-6
+    assert screen.texts("[data-bound]:not([data-bound=catoni])") == RANKED[1:]
+    assert "Fix C before the data" in screen.html
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("", "275 examples"),
+        ("compare_target=0.05", "7,651 examples"),
+        ("compare_target=1", "1 example,"),
+        ("compare_target=4%25", "No n is enough: the bound stays above q̂ = 0.04."),
+        ("compare_target=0&errors=Perfect", "No n is enough"),
+        ("prior=Point", "No n is enough, because KL = ∞."),
+    ],
+)
+def test_how_many_examples_a_target_takes(query, answer):
+    assert Screen(f"view=compare&{query}").texts(".needed")[0].startswith(answer)
+
+
+@pytest.mark.parametrize("target", [0.001, 1e-9])
+def test_a_small_target_is_drawn_well_clear_of_the_frame_and_the_curve_crosses_it(target):
+    marks = Screen(f"view=compare&errors=Perfect&compare_target={target}").data("plot:n")
+    low, high = np.log(marks["y"][0]["range"])
+    assert marks["figure"] == "log_log_chart_figure"
+    assert marks["data"]["truth"]["y"] == [target, target]
+    assert 0.03 < (np.log(target) - low) / (high - low) < 0.9
+    assert 0 < marks["data"]["risk"]["y"][-1] < target
+
+
+def test_a_refused_target_keeps_its_text_and_has_no_answer_until_it_is_mended():
+    screen = Screen("view=compare").act("compare_target", "5").act("n", 200).act("compare_pinsker", 1)
+    assert screen.typed("compare_target") == "5"
+    assert screen.alerts[0].startswith("Target risk ")
+    assert screen.texts(".needed") == ["—"]
+    assert screen.data("plot:n")["data"]["truth"]["y"] == []
+    screen.act("compare_target", "0.1")
+    assert screen.texts(".needed")[0].startswith("275 examples")
+    assert not screen.alerts
+
+
+@pytest.mark.parametrize(
+    ("errors", "prior", "n", "classifier", "mistakes", "rounded"),
+    [
+        ([0, 0.1, 0.3], [1, 1, 1], 100, 1, 0, False),
+        ([0.3, 0.07], [1, 1], 100, 2, 7, False),
+        ([0.3, 0.12], [1, 1], 20, 2, 3, True),
+        ([0.3, 0.0700000001], [1, 1], 100, 2, 8, True),
+        ([1e-300, 0.5], [1, 1], 100, 1, 1, True),
+        ([0, 0.05], [1e-9, 1], 100, 2, 5, False),
+        ([0, 0.5], [0, 1], 100, 2, 50, False),
+    ],
+)
+def test_occam_is_the_binomial_bound_at_the_priors_share_of_delta(
+    errors, prior, n, classifier, mistakes, rounded
+):
+    best = occam(np.array(errors), np.array(prior, float), n, 0.05)
+    share = 0.05 * oracle.normalised(prior)[classifier - 1]
+    assert best[:3] == (classifier, mistakes, rounded)
+    assert oracle.binomial_cdf(mistakes, n, best.risk) <= share < oracle.binomial_cdf(mistakes, n, best.risk - 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("query", "risk", "rounded"),
+    [
+        ("", "0.040117", False),  # 1 − (0.05/3)^(1/100)
+        ("errors=Wrong", "1.000000", False),
+        ("errors=0.995,1,1", "1.000000", True),
+        ("delta=1e-320", "1.000000", False),
+        ("errors=Close&n=1e12", "0.100001", False),
+    ],
+)
+def test_occam_stands_apart_from_the_ranking(query, risk, rounded):
+    screen = Screen(f"view=compare&{query}")
+    assert screen.texts("[data-occam]") == [risk]
+    assert not screen.select(".ranked [data-occam]")
+    assert ("rounded up" in screen.html) == rounded
+
+
+def test_with_no_server_there_is_nothing_to_type():
+    screen = Screen("view=compare", offline=True)
+    assert not screen.select("[type=text]")
+    assert screen.texts(".needed")[0].startswith("275 examples")
