@@ -1,0 +1,91 @@
+"""Which result the page shows: the one that was asked for, or after a bad table the last good one."""
+
+import logging
+from concurrent.futures import BrokenExecutor, Future
+from dataclasses import dataclass, replace
+
+from pacbayes.formats.record import Record
+from pacbayes.formats.report import Report
+from pacbayes.formats.table import Preview
+from pacbayes.maths.errors import Message
+from pacbayes.views.data.columns import Column, marked
+from pacbayes.views.data.jobs import Job, Outcome
+from pacbayes.views.data.uploads import File, example
+from pacbayes.web.workers import Workers
+
+_KEPT = 6  # outcomes, so that Back seldom waits
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    record: Record | None = None  # without one, no number is shown
+    file: File | None = None  # that the result is for
+    report: Report | None = None  # while another is awaited, the last one, which only holds its place
+    awaited: Job | None = None
+    problem: str = ""  # with a paper's numbers
+
+    # The table that the link asks for. After a bad upload, the result above is another's.
+    job: Job | None = None
+    outcome: Outcome | None = None
+    top: Preview | None = None
+
+    @property
+    def columns(self) -> list[Column]:
+        if not (self.job and self.top):
+            return []
+        outcome = self.outcome or Outcome()
+        read = outcome.report.columns if outcome.report else None
+        return marked(self.top, self.job.settings, read, outcome.doubtful)
+
+
+class Results:
+    def __init__(self) -> None:
+        self._outcomes: dict[object, Outcome] = {}  # by job, or by what could not be read
+        self._last = self._good = Shown()
+
+    def without_table(self, shown: Shown) -> Shown:
+        self._last = self._good = shown
+        return shown
+
+    def of_table(self, job: Job, paper: Shown) -> Shown:
+        outcome, good = self._find(job), self._good
+        if not (outcome and outcome.problem and good.record):
+            shown = self._result(job)
+        elif good.job:  # with today's δ and posterior
+            shown = self._result(replace(job, file=good.job.file, settings=good.job.settings))
+        else:
+            shown = paper
+        top = self._last.top if self._last.job and self._last.job.file is job.file else None
+        self._last = replace(shown, job=job, outcome=outcome, top=outcome.preview if outcome else top)
+        if outcome and outcome.report:
+            self._good = self._last
+        return self._last
+
+    def _result(self, job: Job) -> Shown:
+        if outcome := self._find(job):
+            return Shown(outcome.report.record if outcome.report else None, job.file, outcome.report)
+        return Shown(None, job.file, self._good.report if self._good.file is job.file else None, awaited=job)
+
+    def _find(self, job: Job) -> Outcome | None:
+        if job.file is example() and job not in self._outcomes:  # quick enough for a link's first HTML
+            self.keep(job, Workers.here(job))
+        return self._outcomes.get(job) or self._outcomes.get(job.reading)
+
+    def keep(self, job: Job, done: Future[Outcome]) -> None:
+        try:
+            outcome = done.result()
+        except (BrokenExecutor, MemoryError):
+            outcome = Outcome(
+                problem=Message("the work was stopped, perhaps for lack of memory"), crashed=True
+            )
+        except Exception as error:
+            logging.getLogger("pacbayes").error("A visitor's table failed", exc_info=error)
+            cause = f"the work failed ({type(error).__name__}); the server's log has the cause"
+            outcome = Outcome(problem=Message(cause), crashed=True)
+        self._outcomes = dict(list(self._outcomes.items())[1 - _KEPT :])
+        self._outcomes[job.reading if outcome.unreadable else job] = outcome
+
+    def forget(self) -> None:
+        """All but the last good outcome: the others may have crashed, and they keep their files in memory."""
+        job, outcome = self._good.job, self._good.outcome
+        self._outcomes = {job: outcome} if job and outcome else {}

@@ -1,0 +1,80 @@
+"""A visitor's files, which arrive in chunks and are held in memory only."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from weakref import WeakSet
+
+from pacbayes.formats import text
+
+SMALL = 2**21  # bytes: such a file is read in a moment, and never waits for a larger one
+MAX_UPLOAD = 50 * 2**20
+MAX_HELD = 2**30  # by all the visitors of one process; past it, only small files are taken
+_MAX_FILES = 8  # of one visitor, for Back to return to
+
+
+@dataclass(eq=False)
+class File:
+    name: str
+    size: int = 0  # so far
+    sha256: str = ""  # once it is whole
+    chunks: list[bytes] = field(default_factory=list, repr=False)
+
+    @property
+    def mark(self) -> str:
+        """Tells apart, in a link, two files of one name."""
+        return self.sha256[:8]
+
+
+_HELD: WeakSet[File] = WeakSet()
+
+
+@cache
+def example() -> File:
+    data = (path := files("pacbayes.formats") / "digits_forest.csv").read_bytes()
+    return File(path.name, len(data), hashlib.sha256(data).hexdigest(), [data])
+
+
+class Uploads:
+    def __init__(self) -> None:
+        self.files: list[File] = []  # the newest first
+        self.incoming: File | None = None
+
+    def begin(self, name: str, size: int) -> None:
+        self.incoming = None
+        try:
+            text.check_size(size, MAX_UPLOAD)
+        except ValueError as error:
+            raise ValueError(
+                f"{name}: {error}. The command pacbayes certify-table takes larger ones"
+            ) from None
+        self.incoming, self._size, self._hash = File(name), size, hashlib.sha256()
+        _HELD.add(self.incoming)
+
+    def add(self, chunk: bytes) -> File | None:
+        """The file, if this chunk was its last. An empty chunk says that the browser could read no more."""
+        file, self.incoming = self.incoming, None
+        if file is None:
+            return None
+        file.chunks.append(chunk)
+        file.size += len(chunk)
+        self._hash.update(chunk)
+        if file.size > self._size or (file.size < self._size and not chunk):
+            raise ValueError(f"{file.name} changed or could not be read: choose it again")
+        if self._size > SMALL and sum(each.size for each in _HELD) > MAX_HELD:
+            raise ValueError(
+                f"{file.name}: the server has no room for another large table just now. Try later, or use "
+                "the command pacbayes certify-table"
+            )
+        if file.size < self._size:
+            self.incoming = file
+            return None
+        file.sha256 = self._hash.hexdigest()
+        self.files = [file, *self.files][:_MAX_FILES]
+        while sum(each.size for each in self.files) > 2 * MAX_UPLOAD:
+            self.files.pop()
+        return file
+
+    def find(self, name: str, mark: str) -> File | None:
+        return next((file for file in self.files if (file.name, file.mark) == (name, mark)), None)

@@ -1,0 +1,54 @@
+// Sending a file, in chunks that leave room for clicks, and showing how far it has come.
+
+const CHUNK = 2 ** 18; // bytes in one message, few enough not to hold up other visitors
+
+// As base64; empty if the file has changed or gone, which Python then says.
+function read(file, offset) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(`${reader.result ?? ""}`.split(",").pop());
+    reader.readAsDataURL(file.slice(offset, offset + CHUNK));
+  });
+}
+
+export default function data({ root, page, connection, tools }) {
+  let newest;
+
+  // These messages are `unseen`: until the last, the result on the screen is as current as before.
+  async function upload(file) {
+    newest = file;
+    await connection.send("upload", `${file.size} ${file.name}`, { unseen: true });
+    for (let offset = 0; offset < file.size && page.data("receiving"); offset += CHUNK) {
+      const chunk = await read(file, offset);
+      if (newest !== file) return;
+      root.querySelector("#sent")?.setAttribute("value", `${offset / file.size}`);
+      await connection.send("chunk", chunk, { unseen: true });
+    }
+  }
+
+  root.addEventListener("change", ({ target }) => {
+    if (target.id !== "choose-file" || !target.files.length) return;
+    upload(target.files[0]);
+    target.value = ""; // so that the same file, once mended, can be chosen again
+  });
+  // A file that missed the box would otherwise take the page's place.
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    root.addEventListener(type, (event) => {
+      const box = root.querySelector("#drop");
+      if (!box || !event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      box.toggleAttribute("data-over", type === "dragover");
+      if (type === "drop" && event.dataTransfer.files.length) upload(event.dataTransfer.files[0]);
+    });
+  }
+  // One chosen in the first HTML, before this script ran.
+  const early = root.querySelector("#choose-file")?.files[0];
+  if (early) upload(early);
+
+  tools.certificate = async (app, button, event) => {
+    await connection.settled();
+    if (page.data(button.value) || root.querySelector("[aria-invalid]")) return tools.save(app, button, event);
+    button.dataset.done = "Not yet";
+    setTimeout(() => delete button.dataset.done, 1500);
+  };
+}
