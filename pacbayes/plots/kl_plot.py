@@ -1,6 +1,7 @@
 """kl(q̂‖p) against p, with the budget as a level line and the upper risk where they cross."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +11,7 @@ from bokeh.models import HoverTool, Range1d
 from pacbayes.maths.bernoulli import kl
 from pacbayes.maths.bounds import BOUNDS
 from pacbayes.maths.certificate import Certificate, printed
-from pacbayes.maths.inverse import kl_lower
+from pacbayes.maths.inverse import kl_lower, kl_upper
 from pacbayes.maths.printing import risk_percent
 from pacbayes.plots import ranges
 from pacbayes.plots.canvas import COLOUR, FONT, Marks, blank, font, source
@@ -20,7 +21,7 @@ _HIGHEST = 1e6  # no finite kl between floats comes near; it stands for ∞ at p
 _LABEL = ("x", "y", "text", "anchor", "dx", "dy")  # the browser adds the offsets, away from the anchor
 
 
-def kl_figure() -> Any:
+def kl_figure(truth: bool = False) -> Any:
     plot = blank(x_axis_label="true risk p", y_axis_label="kl(q̂‖p)")
     plot.extra_y_ranges = {"frame": Range1d(start=0, end=1)}
     plot.vstrip(
@@ -31,6 +32,12 @@ def kl_figure() -> Any:
         fill_alpha=0.1,
         line_alpha=0,
     )
+    if truth:
+        mark = source("truth", "x")
+        plot.vspan(x="x", source=mark, line_color=COLOUR["ink"], line_dash=[1, 3], line_width=1.5)
+        plot.scatter(
+            "x", 0.025, source=mark, y_range_name="frame", marker="triangle", size=13, color=COLOUR["ink"]
+        )
     for prefix, alpha in ("ghost:", 0.2), ("", 1):  # the browser moves a source's old data into its ghost
         line = {"line_width": 2, "line_alpha": alpha}
         curve = plot.line("p", "kl", source=source(prefix + "curve", "p", "kl"), color=COLOUR["ink"], **line)
@@ -55,15 +62,9 @@ def kl_figure() -> Any:
     backed = {"background_fill_color": COLOUR["paper"], "background_fill_alpha": 0.85, "border_radius": 3}
     for role in "loss", "budget", "risk":
         plot.text("x", "y", source=source(f"{role}_label", *_LABEL), **text, **backed, **font("", role, 13))
-    plot.text(
-        "x",
-        "y",
-        source=source("band_label", *_LABEL),
-        y_range_name="frame",
-        **text,
-        **backed,
-        **font("", "risk", 12),
-    )
+    for name, role in [("band_label", "risk")] + [("truth_label", "ink")] * truth:
+        look = {**text, **backed, **font("", role, 12)}
+        plot.text("x", "y", source=source(name, *_LABEL), y_range_name="frame", **look)
     plot.add_tools(
         HoverTool(
             renderers=[curve],
@@ -76,42 +77,86 @@ def kl_figure() -> Any:
     return plot
 
 
+def kl_truth_figure() -> Any:
+    return kl_figure(truth=True)
+
+
 def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
-    drawn = c.budget < _HIGHEST / 10
-    level = c.budget if drawn else 1.0  # where the labels go if the line is out of sight
-    crosses = drawn and c.gibbs_loss < 1
-    low = kl_lower(c.gibbs_loss, c.budget)
+    low, level = kl_lower(c.gibbs_loss, c.budget), _level(c)
     relaxed = BOUNDS["pinsker"].risk(c, 1)
     x_ranges = ranges.risk_ranges(low, min(1, relaxed) if pinsker else c.upper_risk)
     narrowest = min(x_ranges, key=lambda r: r[1] - r[0])
     curve = _curve(c.gibbs_loss, narrowest, (min(x_ranges)[0], max(end for _, end in x_ranges)))
     parabola = curve["p"] * pinsker
-    values = printed(c)
-    risk = "no upper crossing: " * (not crosses) + f"risk ≤ {risk_percent(c.upper_risk)}"
     return {
         "figure": kl_figure,
         "data": {
             "curve": curve,
-            "band": {"low": [low], "high": [c.upper_risk]},
-            "level": {"y": [c.budget] * drawn},
-            "crossing": {"x": [c.upper_risk] * crosses, "y": [level] * crosses, "floor": [-level] * crosses},
-            "loss": {"x": [c.gibbs_loss]},
             "parabola": {"p": parabola, "y": [2 * (p - c.gibbs_loss) ** 2 for p in parabola]},
             "pinsker": {"x": [relaxed], "y": [level]} if pinsker and relaxed <= 1 else {"x": [], "y": []},
-            "risk_label": {"y": [level], "text": [risk]},
-            "budget_label": {"y": [level], "text": [f"budget {values['budget']}"]},
-            "loss_label": {"y": [0], "text": [f"q̂ {values['gibbs_loss']}"]},
-            "band_label": {"y": [1], "text": ["risks still possible"]},
+            **_crossing(c, low, float),
         },
         "x": [{"range": _padded(r), "labels": _labels(c, low, r)} for r in x_ranges],
-        "y": [
-            {"range": [_short(-0.17 * top, top), top]} for top in ranges.budget_tops(level)
-        ],  # q̂'s label goes below 0
-        "description": (
-            f"The curve kl(q̂‖p) is zero at q̂ = {values['gibbs_loss']}, and stays within the budget of "
-            f"{values['budget']} up to p = {values['upper_risk']}."
-        ),
+        # q̂'s label goes below 0.
+        "y": [{"range": [_short(-0.17 * top, top), top]} for top in ranges.budget_tops(level)],
+        "description": _description(c),
     }
+
+
+def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> Marks:
+    """One frame of an animation, on axes that reach `end` and `top`, with the true risk marked.
+
+    Every frame has the same number of points, at the same heights, so that one can glide into the next.
+    """
+    low, limits = kl_lower(c.gibbs_loss, c.budget), (0.0, end)
+    heights = 1.1 * top * np.linspace(0, 1, 13) ** 2
+    p = np.append(kl_lower(c.gibbs_loss, heights[:0:-1]), kl_upper(c.gibbs_loss, heights))
+    heights = np.append(heights[:0:-1], heights)
+    side = 1 if true_risk < end / 2 else -1
+    label = [round(true_risk + side * 0.015 * end, 3), "bottom_left" if side > 0 else "bottom_right"]
+    return {
+        "figure": kl_truth_figure,
+        "data": {
+            "curve": {"p": p.round(4).tolist(), "kl": [_short(y, top) for y in heights.tolist()]},
+            **_crossing(c, low, lambda x: float(f"{x:.4g}")),
+            "truth": {"x": [round(true_risk, 3)]},
+            "truth_label": {"y": [0], "text": [f"true risk {true_risk:.3f}"]},
+        },
+        "x": [{"range": _padded(limits), "labels": _labels(c, low, limits) | {"truth_label": label}}],
+        "y": [{"range": [_short(-0.36 * top, top), top]}],  # the true risk's label goes below q̂'s
+        "description": f"{_description(c)} The true risk is {true_risk:.3f}.",
+    }
+
+
+def _level(c: Certificate) -> float:
+    """The budget, or where the labels go if its line is out of sight."""
+    return c.budget if c.budget < _HIGHEST / 10 else 1.0
+
+
+def _crossing(c: Certificate, low: float, shortened: Callable[[float], float]) -> Marks:
+    drawn = _level(c) == c.budget
+    crosses = drawn and c.gibbs_loss < 1
+    low, loss, high, level = map(shortened, (low, c.gibbs_loss, c.upper_risk, _level(c)))
+    values = printed(c)
+    risk = "no upper crossing: " * (not crosses) + f"risk ≤ {risk_percent(c.upper_risk)}"
+    return {
+        "band": {"low": [low], "high": [high]},
+        "level": {"y": [level] * drawn},
+        "crossing": {"x": [high] * crosses, "y": [level] * crosses, "floor": [-level] * crosses},
+        "loss": {"x": [loss]},
+        "risk_label": {"y": [level], "text": [risk]},
+        "budget_label": {"y": [level], "text": [f"budget {values['budget']}"]},
+        "loss_label": {"y": [0], "text": [f"q̂ {values['gibbs_loss']}"]},
+        "band_label": {"y": [1], "text": ["risks still possible"]},
+    }
+
+
+def _description(c: Certificate) -> str:
+    values = printed(c)
+    return (
+        f"The curve kl(q̂‖p) is zero at q̂ = {values['gibbs_loss']}, and stays within the budget of "
+        f"{values['budget']} up to p = {values['upper_risk']}."
+    )
 
 
 def _short(x: float, width: float) -> float:

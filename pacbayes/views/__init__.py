@@ -5,10 +5,12 @@ from pacbayes.views.data.view import DataView
 from pacbayes.views.experiment.view import ExperimentView
 from pacbayes.views.lessons.view import Lessons
 from pacbayes.views.tour.view import Tour
+from pacbayes.views.train.view import Train
 from pacbayes.web.view import View
 
 VIEWS: tuple[type[View], ...] = (
     ExperimentView,
+    Train,
     Compare,
     Lessons,
     DataView,

@@ -1,0 +1,1 @@
+"""Watch a classifier learn from points in the plane, and earn its certificate."""

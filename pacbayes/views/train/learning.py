@@ -1,0 +1,104 @@
+"""One sample, and the posteriors that training on it passes through."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from pacbayes.maths.certificate import Certificate
+from pacbayes.maths.checks import Floats
+from pacbayes.maths.features import Features
+from pacbayes.maths.holdout import holdout_bound
+from pacbayes.maths.learner import path
+from pacbayes.maths.posterior import Posterior
+from pacbayes.views.train.classifiers import FAMILIES
+from pacbayes.views.train.populations import sample, true_risk
+
+DELTA = 0.05
+STEPS = 20  # of the scrubber
+WEIGHTS = 30, 10, 3, 1, 0.1, 0.01, 0.001  # on the KL while training, by fit
+BEST = WEIGHTS.index(1)  # the fit that descends the certificate itself
+_DESCENTS = 40  # at most, for each weight
+
+
+class Setting(NamedTuple):
+    data: str
+    n: int
+    model: str
+    seed: int
+
+
+class Outcome(NamedTuple):
+    certificate: Certificate
+    true_risk: float  # of the Gibbs classifier
+
+
+class Holdout(NamedTuple):
+    trained: int
+    tested: int
+    mistakes: int
+    bound: float
+    true_risk: float  # of the vote
+
+
+def learn(
+    data: str, n: int, model: str, seed: int, fit: int = BEST, step: int = STEPS
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """The mean, the covariance, the features and the labels behind a link: what `certify_gaussian` takes."""
+    setting = Setting(data, n, model, seed)
+    found, (features, y) = posterior(setting, fit, step), _rows(setting)
+    return found.mean.copy(), found.factor @ found.factor.T, features.values.copy(), y.copy()
+
+
+def posterior(setting: Setting, fit: int, step: int) -> Posterior:
+    """The posterior `step`/STEPS of the way along the descent, by distance, so that it moves evenly.
+
+    It blends two neighbours. That is a Gaussian like any other, and is certified afresh.
+    """
+    if step == 0:
+        return Posterior.prior(_rows(setting)[0])
+    stops, distances = _descent(setting, fit)
+    if step == STEPS or len(stops) == 1:
+        return stops[-1]
+    index, share = divmod(np.interp(step / STEPS * distances[-1], distances, range(len(stops))), 1)
+    a, b = stops[int(index) : int(index) + 2]
+    return Posterior(a.mean + share * (b.mean - a.mean), a.factor + share * (b.factor - a.factor))
+
+
+@lru_cache(maxsize=1024)
+def outcome(setting: Setting, fit: int, step: int) -> Outcome:
+    """Whatever the weight was in training, the certificate counts the whole KL."""
+    found = posterior(setting, fit, step)
+    risk = true_risk(setting.data, *FAMILIES[setting.model].on_nodes(found)) if step else 0.5  # by symmetry
+    return Outcome(found.certify(*_rows(setting), DELTA), risk)
+
+
+def holdout(setting: Setting) -> Holdout:
+    """The same learner on the first half of the rows, and its vote tested on the rest.
+
+    The weight is always 1: one that was chosen by looking at this bound would void it.
+    """
+    (features, y), half = _rows(setting), setting.n // 2
+    found = posterior(setting._replace(n=half), BEST, STEPS)
+    mistakes, tested = int(np.sum(y[half:] * (features.values[half:] @ found.mean) <= 0)), setting.n - half
+    risk = true_risk(setting.data, FAMILIES[setting.model].on_nodes(found)[0], 0)
+    return Holdout(half, tested, mistakes, holdout_bound(mistakes, tested, DELTA), risk)
+
+
+@lru_cache(maxsize=4)
+def _rows(setting: Setting) -> tuple[Features, Floats]:
+    X, y = sample(setting.data, setting.n, setting.seed)
+    return FAMILIES[setting.model].features(X), y
+
+
+@lru_cache(maxsize=16)
+def _descent(setting: Setting, fit: int) -> tuple[list[Posterior], Floats]:
+    """Each posterior from the prior on, and the distance travelled to it.
+
+    A weight below 1 goes on from where the one before it ended. From the prior it would often stick in a
+    poor local minimum, with a higher loss than a heavier weight reaches.
+    """
+    *before, start = _descent(setting, fit - 1)[0] if fit > BEST else [posterior(setting, fit, 0)]
+    stops = [*before, *path(*_rows(setting), DELTA, steps=_DESCENTS, kl_weight=WEIGHTS[fit], start=start)]
+    moves = np.diff([np.append(stop.mean, stop.factor) for stop in stops], axis=0)
+    return stops, np.append(0, np.linalg.norm(moves, axis=1).cumsum())

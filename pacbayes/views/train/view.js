@@ -1,0 +1,265 @@
+// Draws the plane, and plays or scrubs a training run from its reel, with no round trip. See film.py and picture.py.
+
+const PLAYING = 2000; // ms from the prior to the end
+const EASING = 70; // ms in which the boundaries cover most of a jump
+
+const numbers = (text) => Float32Array.from(text ? text.split(",") : [], Number);
+const mix = (a, b, share) => a.map((value, i) => value + share * (b[i] - value));
+
+// Marks part of the way from one frame to the next. Words, and labels that change sides, do not glide.
+function between(a, b, share) {
+  if (typeof a === "number") return a + share * (b - a);
+  if (typeof a !== "object" || (typeof a[1] === "string" && a[1] !== b[1])) return a;
+  if (Array.isArray(a)) return a.map((value, i) => between(value, b[i], share));
+  return Object.fromEntries(Object.keys(a).map((key) => [key, between(a[key], b[key], share)]));
+}
+
+// f at every corner of the picture's cells, row by row.
+function field({ across, down }, weights) {
+  const values = new Float32Array(across.length * down.length);
+  const [wide, tall] = [across[0].length, down[0].length];
+  const row = new Float32Array(wide);
+  down.forEach((factors, y) => {
+    row.fill(0);
+    for (let k = 0; k < weights.length; k++) row[Math.floor(k / tall)] += weights[k] * factors[k % tall];
+    for (let x = 0; x < across.length; x++) {
+      let sum = 0;
+      for (let i = 0; i < wide; i++) sum += row[i] * across[x][i];
+      values[y * across.length + x] = sum;
+    }
+  });
+  return values;
+}
+
+// Where a field is zero, by marching squares.
+function boundary(f, width) {
+  const path = new Path2D();
+  for (let at = 0; at < f.length - width - 1; at++) {
+    const [a, b, c, d] = [f[at], f[at + 1], f[at + width + 1], f[at + width]];
+    const [x, y] = [at % width, Math.floor(at / width)];
+    if ((a > 0 === b > 0 && b > 0 === c > 0 && c > 0 === d > 0) || x === width - 1) continue;
+    const ends = [];
+    if (a > 0 !== b > 0) ends.push([x + a / (a - b), y]);
+    if (b > 0 !== c > 0) ends.push([x + 1, y + b / (b - c)]);
+    if (c > 0 !== d > 0) ends.push([x + d / (d - c), y + 1]);
+    if (d > 0 !== a > 0) ends.push([x, y + a / (a - d)]);
+    for (const [i, [across, down]] of ends.entries()) path[i % 2 ? "lineTo" : "moveTo"](across, down);
+  }
+  return path;
+}
+
+function layer(width, height) {
+  return /** @type {CanvasRenderingContext2D} */ (
+    Object.assign(document.createElement("canvas"), { width, height }).getContext("2d")
+  );
+}
+
+// Each draw votes, and so does its mirror image about the mean, which is as likely: the prior's tie is then exact.
+function shading(mean, spreads, width, colours) {
+  const pen = layer(width, mean.length / width);
+  const image = pen.createImageData(width, mean.length / width);
+  const inks = colours.map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
+  for (let at = 0; at < mean.length; at++) {
+    let lead = 0;
+    for (const spread of spreads) {
+      const [centre, away] = [Math.abs(mean[at]), Math.abs(spread[at])];
+      lead += Math.max(0, Math.min(1, 0.5 + (2 * (centre - away)) / (centre + away || Infinity))); // a soft edge
+    }
+    image.data.set(inks[mean[at] > 0 ? 0 : 1], 4 * at);
+    image.data[4 * at + 3] = mean[at] ? (255 * lead) / spreads.length : 0;
+  }
+  pen.putImageData(image, 0, 0);
+  return pen.canvas;
+}
+
+// Circles and triangles, smaller as they grow in number.
+function scatter({ width, height }, points, colours, paper) {
+  const pen = layer(width, height);
+  const classes = points.classes.map((columns) => columns.map(numbers));
+  const count = classes[0][0].length + classes[1][0].length;
+  const radius = points.width * 0.026 * count ** -0.23;
+  pen.scale(width / points.width, width / points.width);
+  Object.assign(pen, { strokeStyle: paper, lineWidth: radius / 2, lineJoin: "round" });
+  classes.forEach(([gaps, downs], kind) => {
+    const path = new Path2D();
+    let x = 0;
+    downs.forEach((y, i) => {
+      x += gaps[i];
+      const corners = kind ? 3 : 16;
+      for (let k = 0; k <= corners; k++) {
+        const [turn, reach] = [(2 * Math.PI * k) / corners, kind ? 1.4 * radius : radius];
+        path[k ? "lineTo" : "moveTo"](x + reach * Math.sin(turn), y - reach * Math.cos(turn));
+      }
+    });
+    pen.fillStyle = colours[kind];
+    pen.stroke(path);
+    pen.fill(path);
+  });
+  return pen.canvas;
+}
+
+class Plane {
+  // Stale `weights` are another run's, and stay faintly until this one's arrive.
+  draw(canvas, points, basis, weights, stale) {
+    const style = getComputedStyle(canvas);
+    const [first, second, paper, ink] = ["--circles", "--triangles", "--paper", "--ink"].map((name) =>
+      style.getPropertyValue(name).trim(),
+    );
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
+      Math.round(size * Math.min(2, devicePixelRatio)),
+    );
+    const look = `${width} ${height} ${paper}`;
+    const scene = [canvas, look, points, weights, stale];
+    if (!width || !height || scene.every((each, i) => each === this.scene?.[i])) return;
+    if (look !== this.scene?.[1] || points !== this.scene?.[2])
+      this.dots = scatter({ width, height }, points, [first, second], paper);
+    this.scene = scene;
+
+    const size = weights.length / (basis.draws + 1);
+    const [mean, ...spreads] = Array.from({ length: basis.draws + 1 }, (_, i) =>
+      field(basis, weights.subarray(i * size, (i + 1) * size)),
+    );
+    const [columns, rows] = [basis.across.length, basis.down.length];
+    const pen = Object.assign(canvas, { width, height }).getContext("2d");
+    const strength = stale ? 0.3 : 1;
+    pen.save();
+    pen.scale(width / (columns - 1), height / (rows - 1));
+    pen.globalAlpha = 0.24 * strength;
+    pen.drawImage(shading(mean, spreads, columns, [first, second]), -0.5, -0.5);
+    Object.assign(pen, { globalAlpha: 0.36 * strength, strokeStyle: ink, lineWidth: 0.17 });
+    for (const spread of spreads) {
+      for (let at = 0; at < mean.length; at++) spread[at] += mean[at];
+      pen.stroke(boundary(spread, columns));
+    }
+    pen.restore();
+    pen.drawImage(this.dots, 0, 0);
+  }
+}
+
+export default function train({ root, page, connection }) {
+  const calm = matchMedia("(prefers-reduced-motion: reduce)");
+  const plane = new Plane();
+  const parsed = {};
+  let play; // { start }, from a press of Train until the run's end
+  let film, weights, requested, last, overlaid;
+
+  // A fragment's value, which is the same object for as long as its text is the same.
+  function data(name) {
+    const text = page.fragments[name];
+    if (!parsed[name] || parsed[name].text !== text) parsed[name] = { text, value: page.data(name) };
+    return parsed[name].value;
+  }
+
+  // The weights at each of the reel's steps. Until it comes, those of the two ends, as far as they are known.
+  function unpacked() {
+    const [basis, reel, end] = ["train:basis", "train:reel", "train:end"].map(data);
+    if (film?.basis === basis && film.reel === reel && film.end === end) return film;
+    const stops = [numbers(basis.prior)];
+    for (const [at, move] of (reel?.moves ?? []).entries()) stops.push(numbers(move).map((by, i) => stops[at][i] + by));
+    if (film?.basis !== basis) weights = undefined;
+    return { basis, reel, end, stops: [...stops, end ? numbers(end) : undefined] };
+  }
+
+  // The step that Python has, or is about to have.
+  function wanted() {
+    const pending = connection.choices.findLast(({ name }) => name === "train_step");
+    return Number(pending?.value ?? root.querySelector(".transport").dataset.step);
+  }
+
+  // Shows a step of the reel in place of Python's, or with no index, Python's again.
+  function overlay(index, share = 0) {
+    const key = index === undefined ? undefined : `${index} ${share}`;
+    if (key === overlaid) return;
+    overlaid = key;
+    const frames = key ? Object.entries(film.reel.fragments) : [];
+    page.overlay = Object.fromEntries(frames.map(([name, texts]) => [name, texts[index]]));
+    if (share) {
+      const [from, to] = film.reel.fragments["plot:kl"].slice(index, index + 2).map((text) => JSON.parse(text));
+      page.overlay["plot:kl"] = JSON.stringify(between(from, to, share));
+    }
+    page.show();
+  }
+
+  function frame(now) {
+    requested = false;
+    const slider = root.querySelector("#train-step");
+    if (!slider || !page.fragments.root) return;
+    const elapsed = Math.min(now - last, 34) || 16;
+    last = now;
+    film = unpacked();
+    const { reel, stops } = film;
+    const [step, steps] = [wanted(), Number(slider.max)];
+    // The reel is this run's only if no other choice is on its way.
+    const ready = reel && connection.choices.every(({ name }) => ["train_step", "train_holdout"].includes(name));
+    if (step !== steps) play = undefined;
+    if (play && ready) play.start ??= now - elapsed;
+    const progress = play ? (now - (play.start ?? now)) / PLAYING : 1;
+    if (progress >= 1) play = undefined;
+
+    let target = step === 0 || play ? stops[0] : step === steps ? stops.at(-1) : undefined;
+    if (play && ready) {
+      const place = (stops.length - 1) * progress;
+      const index = Math.floor(place);
+      weights = target = mix(stops[index], stops[index + 1], place - index);
+      overlay(index, place - index);
+    } else {
+      if (reel) target = stops[reel.steps.indexOf(step)];
+      overlay(ready && connection.isPending("train_step") ? reel.steps.indexOf(step) : undefined);
+    }
+    if (target) {
+      const far = weights && !calm.matches && target.some((value, i) => Math.abs(value - weights[i]) > 0.3);
+      weights = far ? mix(weights, target, 1 - Math.exp(-elapsed / EASING)) : target;
+    }
+    plane.draw(root.querySelector("#train-canvas"), data("train:points"), film.basis, weights ?? stops[0], !target);
+    root.style.setProperty("--trained", `${play ? progress : step / steps}`);
+    root.toggleAttribute("data-untrained", Boolean(play) || step < steps);
+    if (play) slider.value = Math.floor(progress * steps);
+    else if (!page.edited.has(slider)) slider.value = step;
+    mark();
+    if ((play && ready) || (target && weights !== target)) refresh();
+  }
+
+  function refresh() {
+    if (!requested) requestAnimationFrame(frame);
+    requested = true;
+  }
+
+  // A screen reader hears the end of a run, and not every step.
+  const mark = () => root.querySelector(".bench")?.setAttribute("aria-busy", `${Boolean(play)}`);
+
+  function stop() {
+    play = undefined;
+    overlay();
+    refresh();
+  }
+
+  // Whatever else is done ends the animation first, so that what is copied or saved is what is shown.
+  root.addEventListener(
+    "click",
+    ({ target }) => {
+      if (target.closest("button[name=train_step]")) play = calm.matches ? undefined : {};
+      else if (play && target.closest("button, input")) stop();
+      refresh();
+    },
+    true,
+  );
+  root.addEventListener("input", () => (play ? stop() : refresh()));
+  root.addEventListener("pointerdown", ({ target }) => {
+    if (play && target.id === "train-step") connection.send("train_step", target.value); // catch it where it is
+  });
+  page.addEventListener("shown", ({ detail }) => {
+    const slider = root.querySelector("#train-step");
+    if (overlaid && (!slider || data("train:reel") !== film.reel || detail?.name === "open")) stop();
+    if (!slider) {
+      play = undefined;
+      return;
+    }
+    // Another weight is judged by where its training ends.
+    if (detail?.name === "train_fit" && wanted() < slider.max && !connection.isPending("train_step"))
+      queueMicrotask(() => connection.send("train_step", slider.max, { quiet: true }));
+    mark();
+    refresh();
+  });
+  new ResizeObserver(refresh).observe(root);
+  new MutationObserver(refresh).observe(root, { attributeFilter: ["data-theme"] });
+}
