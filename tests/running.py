@@ -57,9 +57,10 @@ class Server:
         self.url = f"{self.origin}/app"
 
     @classmethod
-    def panel(cls, app):
+    def panel(cls, app, pythonpath=None):
         flags = "--address=127.0.0.1", "--port={port}", "--allow-websocket-origin=127.0.0.1:{port}"
-        server = cls(app, command=[BIN / "panel", "serve", *flags])
+        env = pythonpath and os.environ | {"PYTHONPATH": str(pythonpath)}
+        server = cls(app, command=[BIN / "panel", "serve", *flags], env=env)
         server.url = f"{server.origin}/{Path(app).stem}"
         return server
 

@@ -4,22 +4,16 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.reading import POINT, WORKED, link, plotted, press, radio, shows
+from tests.browser.reading import eventually, link, plotted, press, radio, shows
 from tests.running import ROOT, Server
+from tests.visiting import POINT, WORKED
 
-VIEWS = [
-    "",
-    "experiment_edit=1",
-    "step=4",
-    "view=compare",
-    "view=limits",
-    "view=data&data_example=1",
-    "present=1",
-]
+PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
 
 
 def test_the_worked_example_and_its_three_changes(new_page):
     with Server.panel(ROOT / "app.py") as server:
+        shows(new_page(f"{server.url}?posterior=Point", java_script_enabled=False), POINT)
         page = new_page(server.url)
         shows(page, WORKED)
         for name in "Posterior", "Training errors", "Sample size", "Failure probability δ":
@@ -31,10 +25,23 @@ def test_the_worked_example_and_its_three_changes(new_page):
         expect(page.get_by_text("This guarantees nothing.")).to_be_visible()
         radio(page, "200").click()
         shows(page, ["1.000000", "1.098612", "0.037183", "1.000000"])
-        assert link(page) == {"posterior": "Point", "errors": "Wrong", "n": "200", "delta": "0.05"}
+        assert link(page) == {"posterior": "Point", "errors": "Wrong", "n": "200"}
         page.reload()
         expect(radio(page, "Wrong")).to_be_checked()
     assert "Traceback" not in server.output
+
+
+def test_a_view_from_outside_the_package_is_served_with_its_styles(new_page):
+    with Server.panel(ROOT / "tests/web/tally/app.py", pythonpath=ROOT) as server:
+        page = new_page(server.url)
+        press(page, "Tally")
+        radio(page, "5").click()
+        press(page, "Count")
+        press(page, "Square")
+        expect(page.locator(".squared")).to_have_text("25")
+        page.reload()
+        expect(page.locator(".total")).to_have_text("5")
+        expect(page.locator(".total")).to_have_css("color", "rgb(1, 2, 3)")
 
 
 def test_a_bad_link_value_gets_a_notice_and_visitors_stay_apart(visit):
@@ -50,23 +57,26 @@ def test_a_bad_link_value_gets_a_notice_and_visitors_stay_apart(visit):
 def test_the_plot_follows_keeps_a_ghost_and_holds_its_axes(visit):
     page = visit()
     axes = "() => { const p = Bokeh.documents.at(-1).roots()[0]; return [p.x_range.end, p.y_range.end] }"
-    assert plotted(page, "crossing")["x"] == [pytest.approx(0.150638651139984)]
+    worked, point = [pytest.approx(0.150638651139984)], [pytest.approx(0.0684456727930024)]
+    eventually(lambda: plotted(page, "crossing", "x") == worked)
     before = page.evaluate(axes)
+    expect(page.get_by_text("Faint lines")).to_be_hidden()
     radio(page, "Point").click()
-    shows(page, POINT)
-    assert plotted(page, "crossing")["x"] == [pytest.approx(0.0684456727930024)]
-    assert plotted(page, "ghost:crossing")["x"] == [pytest.approx(0.150638651139984)]
+    eventually(lambda: plotted(page, "crossing", "x") == point)
+    assert plotted(page, "ghost:crossing", "x") == worked
+    expect(page.get_by_text("Faint lines")).to_be_visible()
     assert page.evaluate(axes) == before
     page.locator(".plot").hover()
-    expect(page.locator(".bk-tooltip-content").first).to_contain_text(
-        re.compile(r"p:\s*0\.1\d+\s*kl:\s*0\.1\d+")
-    )
+    tooltip = page.locator(".bk-tooltip-content").first
+    expect(tooltip).to_contain_text(re.compile(r"p:\s*0\.1\d+\s*kl:\s*0\.1\d+"))
 
 
 def test_the_keyboard_alone_works_the_controls(visit):
     page = visit()
-    while not radio(page, "Good").evaluate("radio => radio.matches(':focus')"):
+    for _ in range(20):
         page.keyboard.press("Tab")
+        if radio(page, "Good").evaluate("radio => radio.matches(':focus')"):
+            break
     for key in "ArrowRight", "ArrowRight", "ArrowLeft":
         page.keyboard.press(key)
     shows(page, POINT)
@@ -74,19 +84,31 @@ def test_the_keyboard_alone_works_the_controls(visit):
     expect(page.locator("[aria-live] [data-value]")).to_have_count(4)
 
 
-@pytest.mark.parametrize(("width", "height", "selector"), [(1280, 720, ".plot"), (375, 667, ".sentence")])
-def test_what_matters_shows_without_scrolling(visit, width, height, selector):
-    page = visit(width=width, height=height)
-    for part in ".controls", ".values", selector:
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
+def test_what_matters_shows_without_scrolling(visit, screen):
+    page = visit(**screen)
+    for part in ".intro", ".controls", ".values", ".sentence", ".plot":
         expect(page.locator(part)).to_be_in_viewport(ratio=0.999)
+    assert page.locator(".top").bounding_box()["height"] < 52
+    assert page.locator(".top nav").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
 
 
-@pytest.mark.parametrize("query", VIEWS)
+def test_a_tap_on_any_term_defines_it_within_the_screen(visit):
+    page = visit(**PHONE)
+    terms = page.get_by_role("term").all()
+    assert len(terms) == 9
+    for term in terms:
+        term.scroll_into_view_if_needed()
+        term.tap()
+        edges = page.locator(".definition:visible").bounding_box()
+        assert 0 <= edges["x"] <= 375 - edges["width"]
+
+
+@pytest.mark.parametrize("query", ["", "experiment_edit=1", "step=4", "step=21", "present=1"])
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 375)])
-def test_no_view_has_a_serious_axe_finding_or_overflows(visit, query, theme, width):
+def test_there_is_no_serious_axe_finding_and_no_overflow(visit, query, theme, width):
     page = visit(query, width=width, color_scheme=theme)
     expect(page.locator(".pacbayes")).to_have_attribute("data-theme", theme)
-    expect(page.get_by_role("progressbar")).to_have_count(0)
     findings = Axe().run(page).response["violations"]
     assert [
         (f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")

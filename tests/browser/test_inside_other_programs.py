@@ -6,9 +6,9 @@ import socket
 
 from playwright.sync_api import expect
 
-from tests.browser.reading import press, radio, shows
+from tests.browser.reading import box, press, radio, shows
 from tests.running import BIN, ROOT, Server, code_blocks, program
-from tests.visiting import POINT
+from tests.visiting import POINT, WORKED
 
 
 def test_the_example_notebook_is_live_both_ways_in_jupyterlab(new_page, tmp_path):
@@ -35,6 +35,26 @@ def test_the_example_notebook_is_live_both_ways_in_jupyterlab(new_page, tmp_path
         page.keyboard.press("Control+Enter")
         expect(page.locator(".jp-OutputArea table")).to_contain_text("0.068446")
         assert "posterior" not in page.url
+        press(page, "Edit the numbers")
+        box(page, "Any n").select_text()
+        page.keyboard.type("200\n")
+        expect(page.locator("[data-value=budget]")).to_have_text("0.037183")
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        radio(page, "Good").click()
+        expect(page.get_by_role("alert").filter(has_text="run the cell again")).to_be_visible()
+
+
+def test_the_docs_layout_joins_the_parts_and_ones_own_widget(new_page, tmp_path):
+    (example,) = [code for code in code_blocks("docs/api.md", "python") if "explorer.plot" in code]
+    (tmp_path / "mine.py").write_text(example)
+    with Server.panel(tmp_path / "mine.py") as server:
+        page = new_page(server.url, strict=False)
+        shows(page, WORKED)
+        expect(page.locator(".plot canvas").first).to_be_visible()
+        radio(page, "Point").click()
+        shows(page, POINT)
+        page.get_by_role("slider").press("ArrowRight")
+        expect(page.locator("[data-value=budget]")).to_have_text("0.037183")
 
 
 def test_the_nginx_recipe_serves_two_replicas_under_a_prefix(new_page, tmp_path):

@@ -1,0 +1,49 @@
+import io
+import re
+
+import zxingcpp
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser.reading import link, press, radio, shows
+from tests.visiting import POINT, WORKED
+
+
+def test_the_tour_asks_then_changes_and_points(visit):
+    page = visit()
+    press(page, "Take the tour")
+    expect(radio(page, "Close")).to_be_checked()
+    expect(page.get_by_text("Faint lines")).to_be_hidden()
+    press(page, "↓ Fall")
+    shows(page, WORKED)
+    expect(page.get_by_role("region", name="Tour")).to_contain_text("Right.")
+    for _ in range(9):
+        page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowLeft")
+    expect(page).to_have_url(re.compile("step=10$"))
+    shows(page, POINT)
+    expect(page.locator(".watched [data-value]")).to_have_text("1.098612")
+    radio(page, "Bad").click()
+    press(page, "Put them back")
+    shows(page, POINT)
+    press(page, "Leave the tour")
+    expect(page.get_by_role("region", name="Tour")).to_have_count(0)
+
+
+def test_an_arrow_turns_the_slide_after_a_click_on_a_choice(visit):
+    page = visit("step=3")
+    radio(page, "Point").click()
+    page.keyboard.press("ArrowRight")
+    shows(page, WORKED)
+    assert link(page) == {"view": "tour", "step": "4"}
+
+
+def test_the_qr_code_on_the_projector_reads_as_the_current_link(visit, server):
+    page = visit("present=1")
+    radio(page, "Point").click()
+    shows(page, POINT)
+    expect(page.get_by_role("img", name="QR code")).to_be_in_viewport(ratio=1)
+    assert (
+        zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot()))).text
+        == f"{server.url}?posterior=Point"
+    )

@@ -1,0 +1,135 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.reading import box, button, enter, eventually, link, press, radio, settle, shows
+from tests.visiting import POINT, WORKED
+
+PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
+
+
+def slider(page, name):
+    return page.get_by_role("slider", name=name, exact=True)
+
+
+def at(element, across, down=0.5):
+    edges = element.bounding_box()
+    return edges["x"] + across * edges["width"], edges["y"] + down * edges["height"]
+
+
+def swipe(page, start, end):
+    touch = page.context.new_cdp_session(page)
+    for step in range(11):
+        x, y = (a + (b - a) * step / 10 for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if step else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_values_follow_a_drag_and_back_undoes_it_in_one_step(visit):
+    page = visit("experiment_edit=1")
+    bar = slider(page, "Posterior weight of classifier 1")
+    page.mouse.move(*at(bar, 0.8))
+    page.mouse.down()
+    page.mouse.move(*at(bar, 0.3), steps=30)
+    expect(page.locator("[data-value=gibbs_loss]")).not_to_have_text("0.040000")
+    page.mouse.move(*at(bar, 2), steps=60)
+    page.mouse.up()
+    shows(page, POINT)
+    page.keyboard.press("ArrowLeft")
+    expect(page).to_have_url(re.compile("posterior=0.99,0.005,0.005&"))
+    page.go_back()
+    shows(page, POINT)
+    page.go_back()
+    shows(page, WORKED)
+
+
+def test_back_undoes_a_change_of_view_and_starting_over(visit):
+    page = visit("experiment_edit=1&posterior=Point")
+    press(page, "Start over")
+    shows(page, WORKED)
+    press(page, "Take the tour")
+    expect(radio(page, "Close")).to_be_checked()
+    page.go_back()
+    page.go_back()
+    shows(page, POINT)
+    expect(button(page, "Close the editor")).to_be_visible()
+    page.go_forward()
+    shows(page, WORKED)
+
+
+def test_an_embed_leaves_its_hosts_history_alone(visit, server):
+    page = visit()
+    page.set_content(f'<iframe src="{server.url}?embed=1" width="1000" height="600"></iframe>')
+    embed, before = page.frame_locator("iframe"), page.evaluate("history.length")
+    radio(embed, "Point").click()
+    shows(embed, POINT)
+    assert page.evaluate("history.length") == before
+
+
+def test_a_finger_drags_a_bar_sideways_and_scrolls_over_it_downward(visit):
+    page = visit("experiment_edit=1", **PHONE)
+    bar = slider(page, "Error of classifier 3")
+    bar.evaluate("bar => bar.scrollIntoView({block: 'center'})")
+    swipe(page, at(bar, 0.3), at(bar, 1.2))
+    expect(page).to_have_url(re.compile("errors=0,0.1,1&"))
+    expect(page.locator(".values")).to_be_in_viewport(ratio=0.99)
+    top = page.evaluate("scrollY")
+    swipe(page, at(bar, 0.2), at(bar, 0.22, -4))
+    eventually(lambda: page.evaluate("scrollY") > top)
+    settle(page)
+    expect(bar).to_have_value("1")
+    assert link(page)["errors"] == "0,0.1,1"
+
+
+@pytest.mark.parametrize("lag", [0, 400])
+def test_two_mistakes_in_a_row_both_stay_and_move_nothing(visit, lag):
+    page = visit("experiment_edit=1")
+    page.evaluate(f"window.lag = {lag}")
+    first, second = (box(page, f"Error of classifier {row}") for row in (1, 2))
+    before = button(page, "Add a classifier").bounding_box()
+    first.fill("10")
+    second.fill("2")
+    expect(first).to_have_accessible_description(re.compile("classifier 1 is 10"))
+    page.keyboard.type("0\n")
+    expect(page.get_by_role("alert")).to_have_count(2)
+    expect(first).to_have_value("10")
+    expect(second).to_have_value("20")
+    expect(second).to_be_focused()
+    expect(page.locator(".values")).to_have_css("opacity", "0.25")
+    assert button(page, "Add a classifier").bounding_box() == before
+    press(page, "Copy link")
+    expect(first).to_be_focused()
+    radio(page, "Close").click()
+    expect(first).to_have_value("0.1")
+    expect(page.locator(".values")).to_have_css("opacity", "1")
+
+
+def test_a_small_weight_is_not_clipped_and_enter_applies_what_a_box_shows(visit):
+    page = visit("experiment_edit=1&posterior=0.9996,0.0003,0.0001")
+    assert box(page, "Posterior weight of classifier 2").evaluate("box => box.scrollWidth <= box.clientWidth")
+    box(page, "Prior weight of classifier 1").press("Enter")
+    expect(page).to_have_url(re.compile("prior=0.333,"))
+    enter(page, "Posterior weight of classifier 1", "1")
+    expect(radio(page, "Point")).to_be_checked()
+
+
+def test_a_double_click_removes_one_classifier(visit):
+    page = visit("experiment_edit=1")
+    button(page, "Remove classifier 1").dblclick(delay=150)
+    settle(page)
+    assert link(page)["errors"] == "0.1,0.3"
+
+
+def test_the_triangle_is_dragged_and_all_of_its_star_gives_the_best_posterior(visit):
+    page = visit("experiment_edit=1&errors=Close")
+    triangle = page.locator("[data-simplex]")
+    page.mouse.move(*at(triangle, 0.5, 0.8))
+    page.mouse.down()
+    page.mouse.move(*at(triangle, 0.35, 0.5), steps=10)
+    page.mouse.up()
+    weights = lambda: [float(w) for w in link(page).get("posterior", "1").split(",")]  # noqa: E731
+    eventually(lambda: weights() == pytest.approx([0.5, 0.4, 0.1], abs=0.011))
+    page.mouse.click(*at(page.locator(".triangle > svg .mark-best"), 0.2, 0.42))  # outside the triangle
+    expect(page.locator("[data-value=upper_risk]")).to_have_text("0.246635")
