@@ -2,7 +2,6 @@
 
 import asyncio
 import statistics
-import tempfile
 import time
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import Row, cpu_time, memory, ratio
 from benchmarks.visitor import room
-from pacbayes.export.offline import export
 from tests.running import Server, launch_chromium
 
 CLICKS, LOADS, ROOM = 40, 9, 100
@@ -29,6 +27,10 @@ const changed = async (old) => {
   return performance.now();
 };
 window.loaded = changed();
+window.plotted = (async () => {
+  while (!find("canvas")) await new Promise(requestAnimationFrame);
+  return performance.now();
+})();
 window.choose = async (name) => {
   const [old, radio, menu] = [risk(), find(`[type=radio][value=${name}]`), find("select")];
   const start = performance.now();
@@ -40,19 +42,20 @@ window.choose = async (name) => {
 
 
 def load(context, url):
-    """The page, the seconds to its first value, and the bytes on the wire."""
+    """The page, the seconds to its first value and to its plot, and a growing list of the bytes received."""
     page, sizes = context.new_page(), []
     page.add_init_script(PROBE)
     network = context.new_cdp_session(page)
     network.send("Network.enable")
     network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
     network.on(
-        "Network.webSocketFrameReceived", lambda event: sizes.append(len(event["response"]["payloadData"]))
+        "Network.webSocketFrameReceived",
+        lambda event: sizes.append(len(event["response"]["payloadData"].encode())),
     )
     page.goto(url, wait_until="commit")
-    seconds = page.evaluate("loaded") / 1000
+    seconds = [page.evaluate(moment) / 1000 for moment in ("loaded", "plotted")]
     page.wait_for_timeout(1000)
-    return page, seconds, sum(sizes)
+    return page, seconds, sizes
 
 
 def click_delay(page):
@@ -70,25 +73,27 @@ def first_loads(browser, servers):
         rounds.append([])
         for server in servers:
             with browser.new_context() as context:
-                rounds[-1].append(load(context, server.url)[1:])
-    return [{"load": seconds, "size": size} for seconds, size in np.median(rounds[1:], axis=0)]
+                _, seconds, sizes = load(context, server.url)
+                rounds[-1].append([*seconds, sum(sizes)])
+    return [dict(zip(("load", "plot", "size"), row, strict=True)) for row in np.median(rounds[1:], axis=0)]
 
 
 def clicking(browser, server):
     with browser.new_context() as context:
         load(context, server.url)[0].close()
-        page, _, again = load(context, server.url)
+        page, _, sizes = load(context, server.url)
+        again = sum(sizes)
         page.wait_for_timeout(40_000)  # until the server has cleared away the visitors above
         before = cpu_time(server)
         click = click_delay(page)
         cpu = (cpu_time(server) - before) / CLICKS
-    return {"again": again, "click": click, "cpu": cpu}
+    return {"again": again, "click": click, "cpu": cpu, "received": (sum(sizes) - again) / CLICKS}
 
 
-async def joining(server):
-    warm = await room(server, 10)
+async def joining(server, greet):
+    warm = await room(server, 10, greet=greet)
     before, start = memory(server), time.perf_counter()
-    visitors = await room(server, ROOM)
+    visitors = await room(server, ROOM, greet=greet)
     figures = {"join": time.perf_counter() - start, "memory": (memory(server) - before) / ROOM}
     for visitor in warm + visitors:
         visitor.leave()
@@ -104,23 +109,15 @@ def measure():
         base |= clicking(browser, servers[1])
     for figures, server in zip((ours, base), servers, strict=True):
         with server:
-            figures |= asyncio.run(joining(server))
+            figures |= asyncio.run(joining(server, greet=figures is ours))
     yield ratio("baseline / ours, click to new value", base["click"], ours["click"], "ms", least=3)
     yield ratio("baseline / ours, server CPU per click", base["cpu"], ours["cpu"], "ms", least=10)
-    yield ratio("baseline / ours, load to first value", base["load"], ours["load"], "ms", least=1.6)
+    yield ratio("baseline / ours, load to first value", base["load"], ours["load"], "ms", least=5)
+    yield ratio("baseline / ours, load to plot", base["plot"], ours["plot"], "ms")
+    yield Row(
+        "received for a click, KB", f"baseline {base['received'] / 1e3:.1f}", ours["received"] / 1e3, most=6
+    )
     yield ratio(f"baseline / ours, {ROOM} visitors joining", base["join"], ours["join"], "s", least=2)
     yield ratio("baseline / ours, memory per visitor", base["memory"], ours["memory"], "MB", least=1)
     yield Row("first load on the wire, MB", f"baseline {base['size'] / 1e6:.2f}", ours["size"] / 1e6, most=1)
     yield Row("second load on the wire, MB", "", ours["again"] / 1e6)
-
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        out, start = Path(folder, "offline.html"), time.perf_counter()
-        export(out)
-        yield Row(
-            "offline page, MB",
-            f"written in {time.perf_counter() - start:.1f} s",
-            out.stat().st_size / 1e6,
-            most=1.8,
-        )
-        page = load(launch_chromium(playwright).new_context(), out.as_uri())[0]
-        yield Row("offline page, click to new value, ms", "", 1000 * click_delay(page), most=34)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
+from urllib.parse import parse_qsl
 
 import param
 
@@ -55,6 +56,19 @@ def write(model: param.Parameterized, usual: Mapping[str, Any]) -> dict[str, str
     """The fields that differ from their usual values."""
     texts = {name: text(model, name) for name, value in usual.items() if getattr(model, name) is not value}
     return {name: written for name, written in texts.items() if written != as_text(usual[name])}
+
+
+def texts(query: str, aliases: Mapping[str, str]) -> dict[str, str]:
+    """A link's fields under today's names. An alias is "old": "new", or "a=old": "b=new"; after that,
+    "&c=usual" is what the old form implied, and applies unless the link says otherwise."""
+    found: dict[str, str] = {}
+    for name, typed in parse_qsl(query, keep_blank_values=True):
+        alias, _, implied = aliases.get(f"{name}={typed.strip().lower()}", aliases.get(name, name)).partition(
+            "&"
+        )
+        name, is_pair, value = alias.partition("=")
+        found = dict(parse_qsl(implied)) | found | {name: value if is_pair else typed}
+    return found
 
 
 def read(model: param.Parameterized, texts: Mapping[str, str]) -> dict[str, ValueError]:

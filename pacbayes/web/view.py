@@ -36,7 +36,7 @@ class View(param.Parameterized):
     key: ClassVar[str]  # as in view=key
     title: ClassVar[str] = ""  # of its tab; without one it has none, and the header shows its invitation
     blurb: ClassVar[str] = ""  # why to go there next, after the tour
-    aliases: ClassVar[Mapping[str, str]] = {}  # released names in links: "old": "new", or "a=old": "b=new"
+    aliases: ClassVar[Mapping[str, str]] = {}  # released names in links; see `link.texts`
 
     visit: "Visit" = param.Parameter(constant=True)  # type: ignore[assignment]
     experiment: Experiment = param.ClassSelector(class_=Experiment, constant=True)  # type: ignore[assignment]

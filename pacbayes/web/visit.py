@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import param
 from markupsafe import Markup
@@ -82,13 +82,9 @@ class Visit(Shell):
     @action
     def open(self, query: str) -> None:
         """Be in the state that a link describes. A bad value gets a remark, and the others still apply."""
-        aliases = {old: new for view in self.views.values() for old, new in view.aliases.items()}
-        texts = {}
-        for name, text in parse_qsl(query, keep_blank_values=True):
-            name, is_pair, value = aliases.get(
-                f"{name}={text.strip().lower()}", aliases.get(name, name)
-            ).partition("=")
-            texts[name] = value if is_pair else text
+        texts = link.texts(
+            query, {old: new for view in self.views.values() for old, new in view.aliases.items()}
+        )
         problems: dict[str, ValueError] = {}
         with self.changing():
             for model in self._models[1:]:

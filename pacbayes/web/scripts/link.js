@@ -1,23 +1,29 @@
 // The window's link and its history. Each change is an entry, so Back undoes it; a drag is one change.
 
+// A frame that its host filled through srcdoc has its link on the iframe.
+function here() {
+  const frame = /** @type {HTMLIFrameElement | null} */ (window.frameElement);
+  return new URL(frame?.hasAttribute("srcdoc") ? frame.src : location.href);
+}
+
 export class Link {
   query = "";
 
   constructor(ownsPage, reopen) {
     this.ownsPage = ownsPage;
     if (!ownsPage) return;
-    this.query = location.search.slice(1);
+    this.query = here().search.slice(1);
     addEventListener("popstate", () => {
       clearTimeout(this.timer);
       this.gesture = this.timer = undefined;
-      if (location.search.slice(1) === this.query) return;
-      this.query = location.search.slice(1);
+      if (here().search.slice(1) === this.query) return;
+      this.query = here().search.slice(1);
       reopen(this.query);
     });
   }
 
   get address() {
-    return location.href.replace(/[?#].*/, "");
+    return here().href.replace(/[?#].*/, "");
   }
 
   get href() {
