@@ -18,5 +18,5 @@ forest = RandomForestClassifier(n_estimators=50, random_state=0).fit(X_train, y_
 # A member predicts an index into forest.classes_, not the class itself.
 columns = [forest.classes_[tree.predict(X_held).astype(int)] for tree in forest.estimators_]
 header = ",".join(["label", *(f"tree_{number}" for number in range(1, len(columns) + 1))])
-out = Path(__file__).parents[1] / "pacbayes" / "files" / "digits_forest.csv"
+out = Path(__file__).parents[1] / "pacbayes" / "formats" / "digits_forest.csv"
 np.savetxt(out, np.column_stack([y_held, *columns]), fmt="%d", delimiter=",", header=header, comments="")

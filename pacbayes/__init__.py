@@ -3,13 +3,17 @@
 The names in ``__all__`` are the public interface; every module below is internal.
 """
 
+from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from pacbayes.learning.ensemble import certify_ensemble
+from pacbayes.learning.model import certify_model
+from pacbayes.learning.result import ModelCertificate
 from pacbayes.maths.bernoulli import kl
 from pacbayes.maths.bounds import compare_bounds
 from pacbayes.maths.certificate import Certificate, certify, certify_summary
-from pacbayes.maths.ensemble import certify_ensemble
 from pacbayes.maths.gaussian import certify_gaussian, gaussian_kl
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.inverse import kl_lower, kl_upper
@@ -20,16 +24,19 @@ from pacbayes.maths.vote import VoteCertificate, certify_vote
 
 if TYPE_CHECKING:
     from pacbayes.hosts.panel.explorer import Explorer
+    from pacbayes.learning.classifier import CertifiedClassifier as CertifiedClassifier
     from pacbayes.models.experiment import Experiment
 
 __all__ = [
     "Certificate",
     "Experiment",
     "Explorer",
+    "ModelCertificate",
     "VoteCertificate",
     "certify",
     "certify_ensemble",
     "certify_gaussian",
+    "certify_model",
     "certify_summary",
     "certify_vote",
     "compare_bounds",
@@ -45,6 +52,11 @@ __all__ = [
 
 # Param and Panel take a second to import, which a script that wants one number should not pay.
 _ON_FIRST_USE = {"Experiment": "pacbayes.models.experiment", "Explorer": "pacbayes.hosts.panel.explorer"}
+_ON_FIRST_USE["CertifiedClassifier"] = "pacbayes.learning.classifier"
+
+with suppress(ImportError):  # `from pacbayes import *` must work without scikit-learn
+    if find_spec("sklearn"):
+        __all__ += ["CertifiedClassifier"]
 
 
 def __getattr__(name: str) -> Any:

@@ -14,7 +14,6 @@ safe. The steps are natural gradients, which do not depend on the features' unit
 """
 
 import math
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -25,6 +24,8 @@ from pacbayes.maths.checks import Floats
 from pacbayes.maths.features import EPS, Features, inverse_factor
 from pacbayes.maths.posterior import TINY, Posterior
 from pacbayes.maths.steps import budget, upper_risk
+
+Tick = Callable[[], object] | None
 
 STEPS = 200
 _IDLE_GAIN = 1e-4  # relative; the path ends after _IDLE_STEPS steps in a row that gain less
@@ -83,9 +84,22 @@ def path(
             return
 
 
-def learn(features: Features, y: Floats, delta: float, start: Posterior | None = None) -> Posterior:
-    """The end of the `path`."""
-    return deque(path(features, y, delta, start=start), maxlen=1)[0]
+def learn(
+    features: Features,
+    y: Floats,
+    delta: float,
+    start: Posterior | None = None,
+    *,
+    steps: int = STEPS,
+    kl_weight: float = 1.0,
+    tick: Tick = None,
+) -> Posterior:
+    """The end of the `path`. `tick` is called at each step, to show progress."""
+    for posterior in path(features, y, delta, steps=steps, kl_weight=kl_weight, start=start):
+        last = posterior
+        if tick:
+            tick()
+    return last
 
 
 def narrowed(features: Features) -> Posterior:

@@ -1,6 +1,11 @@
+import warnings
+
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import datasets, ensemble
+from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import train_test_split
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -80,6 +85,59 @@ def test_mistakes_in_the_call_are_named(cancer):
         ((forest, held_X, held_y == "benign"), "y holds none of the model's classes"),
         ((forest, held_X, [None, *held_y[1:]]), "y has no label in row 0"),
         ((forest, held_X[held_X.columns[::-1]], held_y), "feature names"),
+        ((forest, held_X, held_y.sort_index()), "y has the label"),
+        ((forest, held_X, np.ma.masked_equal(held_y.to_numpy(str), "benign")), "y has masked entries"),
     ]:
         with pytest.raises(ValueError, match=message):
             certify_ensemble(*arguments)
+
+
+@pytest.mark.parametrize("names", [[1, 2, 3], ["x", "y", "z"], [0, 1, 2]])
+@pytest.mark.parametrize("given_indices", [False, True])
+def test_frozen_members_are_read_in_the_classes_that_they_were_fitted_on(names, given_indices):
+    X, indices = datasets.load_iris(return_X_y=True)
+    y = np.array(names)[indices]
+    taught = indices if given_indices else y
+    frozen = [(name, FrozenEstimator(clone(member).fit(X[::2], taught[::2]))) for name, member in MEMBERS[:2]]
+    model = ensemble.VotingClassifier([*frozen, MEMBERS[2]], voting="soft").fit(X[::2], y[::2])
+    errors = [1 - clone(member).fit(X[::2], y[::2]).score(X[1::2], y[1::2]) for _, member in MEMBERS]
+    assert certify_ensemble(model, X[1::2], y[1::2]).gibbs.gibbs_loss == pytest.approx(np.mean(errors))
+
+
+def test_a_labelled_posterior_is_aligned_with_the_members(cancer):
+    X, held_X, y, held_y = cancer
+    model = ensemble.VotingClassifier(MEMBERS).fit(X, y)
+    for labels in ["near", "tree", "bayes"], [2, 0, 1]:
+        vote = certify_ensemble(model, held_X, held_y, posterior=pd.Series([0.5, 0.3, 0.2], labels))
+        assert vote.posterior == pytest.approx([0.3, 0.2, 0.5])
+    with pytest.raises(ValueError, match="posterior has the labels"):
+        certify_ensemble(model, held_X, held_y, posterior=pd.Series([0.5, 0.3, 0.2], ["near", "tree", "x"]))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ensemble.RandomForestClassifier(20, random_state=0),
+        ensemble.RandomForestClassifier(20, max_depth=1, class_weight="balanced", random_state=0),
+        ensemble.ExtraTreesClassifier(20, random_state=0),
+        ensemble.BaggingClassifier(max_features=0.3, random_state=0),
+        ensemble.VotingClassifier([("forest", ensemble.RandomForestClassifier(5, random_state=0))]),
+    ],
+)
+def test_training_rows_draw_a_warning(model, cancer):
+    X, held_X, y, held_y = cancer
+    model.fit(X, y)
+    for rows, labels in (X, y), (pd.concat([X, held_X]), pd.concat([y, held_y])):
+        with pytest.warns(UserWarning, match="X holds the rows that trained the model"):
+            assert "means nothing" in certify_ensemble(model, rows, labels).notes[0]
+
+
+@pytest.mark.parametrize("bootstrap", [True, False])
+@pytest.mark.parametrize("settings", [{}, {"max_depth": 1}, {"min_samples_split": 1000}])
+def test_fresh_rows_never_do_even_where_leaves_often_match_by_chance(bootstrap, settings):
+    rng, y = np.random.default_rng(0), np.arange(8) % 2
+    forest = ensemble.RandomForestClassifier(3, bootstrap=bootstrap, random_state=0, **settings)
+    forest.fit(y[:, None], y)
+    with warnings.catch_warnings(action="error"):
+        for _ in range(60):
+            assert certify_ensemble(forest, rng.integers(2, size=(8, 1)), y).gibbs.n == 8

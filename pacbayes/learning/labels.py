@@ -1,0 +1,53 @@
+"""Rows and their labels, as indices into a model's classes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pacbayes.maths import checks
+from pacbayes.maths.errors import Field, InputError
+
+Indices = NDArray[np.intp]
+
+
+def check_rows(X: Any, y: Any) -> None:
+    """scikit-learn would drop a mask, and pair two pandas objects by position."""
+    checks.unmasked("X", X)
+    checks.unmasked("y", y)
+    checks.same_labels(0, X=X, y=y)
+
+
+def positions(classes: ArrayLike, values: ArrayLike, unknown: int) -> Indices:
+    """Each value's index in `classes`, or `unknown`."""
+    index = {name: i for i, name in enumerate(np.asarray(classes).tolist())}
+    return np.array([index.get(value, unknown) for value in np.asarray(values, dtype=object).flat], np.intp)
+
+
+def class_indices(classes: NDArray[Any], y: ArrayLike, n: int) -> Indices:
+    """Each label's index in `classes`; −1 for a class that the model never saw, and so always misses."""
+    given = np.asarray(y, dtype=object)
+    if given.shape not in {(n,), (n, 1)}:
+        raise InputError(Field("y"), f" has shape {given.shape} but ", Field("X"), f" has {n} rows")
+    labels = positions(classes, given, -1)
+    for row in np.flatnonzero(labels < 0):
+        if given.flat[row] is None or str(given.flat[row]) in {"nan", "<NA>", "NaT"}:
+            raise InputError(Field("y"), f" has no label in row {row}")
+    if labels.max() < 0:
+        cause = f" holds none of the model's classes: it has {given.flat[0]!r}, the model "
+        raise InputError(Field("y"), cause + str(classes[:5].tolist()))
+    return labels
+
+
+def training_indices(classes: NDArray[Any], y: ArrayLike, n: int) -> Indices:
+    labels = class_indices(classes, y, n)
+    if labels.min() < 0:
+        stranger = np.asarray(y, dtype=object).flat[labels.argmin()]
+        cause = f" has the class {stranger!r}, which the model never saw, so these are not its training rows"
+        raise InputError(Field("y"), cause)
+    return labels
+
+
+def unknown_classes(labels: Indices) -> tuple[str, ...]:
+    count = np.count_nonzero(labels < 0)
+    return (f"{count} rows of y have a class that the model never saw, and count as errors.",) * bool(count)

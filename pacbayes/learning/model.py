@@ -1,0 +1,62 @@
+"""The one door for a fitted scikit-learn classifier."""
+
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from pacbayes.learning.result import ModelCertificate
+from pacbayes.maths import checks
+from pacbayes.maths.errors import Field, InputError
+
+
+def certify_model(
+    model: Any, X: Any, y: ArrayLike, delta: float = 0.05, *, rows: Literal["training", "held_out"]
+) -> ModelCertificate:
+    """Bound the true risk of a fitted scikit-learn classifier.
+
+    Parameters
+    ----------
+    model : estimator
+        The fitted classifier.
+    X, y : array_like
+        Independent examples, and their labels.
+    delta : float
+        The chance that a bound fails.
+    rows : {"held_out", "training"}
+        ``"held_out"`` if the model never saw these rows, in training or in tuning. Any classifier then
+        gets the hold-out bound, which is usually the tightest, and an ensemble its vote's bounds too.
+
+        ``"training"`` if they trained it. A binary linear model, `SVC` or `GaussianProcessClassifier`
+        then gets a PAC-Bayes bound for a Gaussian posterior, and a forest or bagging out-of-bag bounds.
+        No scaler, kernel or setting of a bagged model may have been chosen on these rows.
+
+    Returns
+    -------
+    ModelCertificate
+        Its `str()` is a sentence for a paper.
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or a bound would be unsound; the message gives the way out.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_moons
+    >>> from sklearn.svm import SVC
+    >>> X, y = make_moons(1000, noise=0.2, random_state=0)
+    >>> certificate = certify_model(SVC(gamma=1).fit(X, y), X, y, rows="training")
+    >>> certificate.method, round(certificate.gibbs.upper_risk, 2)
+    ('kernel', 0.09)
+    """
+    if not isinstance(rows, str) or rows not in {"training", "held_out"}:
+        raise InputError(Field("rows"), f' must be "training" or "held_out", not {rows!r}')
+    delta = checks.probability("delta", delta)
+    if isinstance(model, type) or not hasattr(model, "predict"):
+        raise InputError(Field("model"), f" must be a fitted classifier with predict(), not {model!r:.60}")
+
+    from pacbayes.learning import held_out, labels, training
+
+    labels.check_rows(X, y)
+    certify = training.certify if rows == "training" else held_out.certify
+    return certify(model, X, y, delta)
