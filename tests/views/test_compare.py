@@ -87,7 +87,11 @@ def test_occam_is_the_binomial_bound_at_the_priors_share_of_delta(
     best = occam(np.array(errors), np.array(prior, float), n, 0.05)
     share = 0.05 * oracle.normalised(prior)[classifier - 1]
     assert best[:3] == (classifier, mistakes, rounded)
-    assert oracle.binomial_cdf(mistakes, n, best.risk) <= share < oracle.binomial_cdf(mistakes, n, best.risk - 1e-9)
+    assert (
+        oracle.binomial_cdf(mistakes, n, best.risk)
+        <= share
+        < oracle.binomial_cdf(mistakes, n, best.risk - 1e-9)
+    )
 
 
 @pytest.mark.parametrize(

@@ -23,10 +23,13 @@ class Control(NamedTuple):
         return param.Selector(objects=list(self.choices), default=self.default, label=self.label)
 
 
+FAILURE_PROBABILITY = Control("Failure probability δ", (0.05, 0.5, 0.9), DELTA)
+
+
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    controls: Mapping[str, Control]  # in a link, each is lesson_<name>, so no two lessons share a name
+    controls: Mapping[str, Control]  # in a link, each is lesson_<name>, and one name is one control
     run: Callable[..., Context]  # from the controls, by name, to what the template shows
     seeds: int = 0  # a lesson that draws at random takes `seed` too; a page with no server offers this many
 

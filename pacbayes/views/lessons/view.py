@@ -18,7 +18,7 @@ class Lessons(param.parameterized_class("Controls", _CONTROLS, View)):  # type: 
     key, title = "lessons", "Lessons"
     blurb = "See why the bound is true, when it wins, and where it stops."
     aliases: ClassVar = {
-        "view=limits": "view=lessons",
+        "view=limits": "view=lessons&lesson=confidence",
         "limits_lesson": "lesson",
         "limits_m": "lesson_coins",
         **{f"limits_{name}": f"lesson_{name}" for name in _RELEASED},

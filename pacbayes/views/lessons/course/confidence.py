@@ -5,7 +5,7 @@ from scipy.special import softmax
 
 from pacbayes.maths import steps
 from pacbayes.plots.chart import Axis, Chart, Series
-from pacbayes.views.lessons.lesson import Control, Lesson
+from pacbayes.views.lessons.lesson import FAILURE_PROBABILITY, Control, Lesson
 from pacbayes.views.lessons.trials import CERTIFIED, TRIALS, trials
 from pacbayes.web.view import Context
 
@@ -26,7 +26,7 @@ LESSON = Lesson(
     "What “95%” means",
     {
         "n": Control("Sample size", (20, 100, 1000), 100),
-        "delta": Control("Failure probability δ", (0.05, 0.5, 0.9), 0.05),
+        "delta": FAILURE_PROBABILITY,
     },
     run,
     seeds=3,

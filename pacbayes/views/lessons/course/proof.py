@@ -1,0 +1,59 @@
+"""The proof as four numbers, each at most the next. Only the last step can fail."""
+
+from functools import cache
+
+import numpy as np
+from scipy.special import logsumexp
+
+from pacbayes.maths import steps
+from pacbayes.maths.bernoulli import kl
+from pacbayes.maths.checks import Floats
+from pacbayes.views.lessons.lesson import FAILURE_PROBABILITY, Lesson, N
+from pacbayes.views.lessons.trials import TRIALS
+from pacbayes.web.view import Context
+
+RISKS = np.array([0.02, 0.15, 0.3])
+POSTERIOR, PRIOR = np.array([0.8, 0.1, 0.1]), np.full(3, 1 / 3)
+WORKED_ERRORS = np.array([0, 0.1, 0.3])
+KL = steps.kl_divergence(POSTERIOR, PRIOR)
+
+
+def _errors(seed: int) -> Floats:
+    return np.random.default_rng(seed).binomial(N, RISKS) / N if seed else WORKED_ERRORS
+
+
+def _third_rung(errors: Floats) -> Floats:
+    rung: Floats = KL + logsumexp(N * kl(errors, RISKS), b=PRIOR, axis=-1)
+    return rung
+
+
+@cache
+def _thousand_draws() -> Floats:
+    """The third rung for each of the seeds from 1 on, so that any of these draws can be shown."""
+    return _third_rung(np.array([_errors(seed) for seed in range(1, TRIALS + 1)]))
+
+
+def run(seed: int, delta: float) -> Context:
+    errors, draws = _errors(seed), _thousand_draws()
+    loss, risk = float(POSTERIOR @ errors), float(POSTERIOR @ RISKS)
+    rungs = [
+        N * kl(loss, risk),
+        N * float(POSTERIOR @ kl(errors, RISKS)),
+        float(_third_rung(errors)),
+        KL + steps.confidence_term(N, delta),
+    ]
+    return {
+        "rungs": rungs,
+        "draws": draws.tolist(),
+        "breaking": (np.flatnonzero(draws > rungs[3]) + 1).tolist(),
+        "scale": max(7, *rungs),
+        "errors": errors.tolist(),
+        "risks": RISKS.tolist(),
+        "posterior": POSTERIOR.tolist(),
+        "loss": loss,
+        "risk": risk,
+        "n": N,
+    }
+
+
+LESSON = Lesson("The proof, in four rungs", {"delta": FAILURE_PROBABILITY}, run, seeds=40)

@@ -1,0 +1,63 @@
+"""The posteriors Q ∝ P·exp(−β·e), from the prior at β = 0 to the single best classifier."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from pacbayes.maths.certificate import Certificate, certify
+from pacbayes.maths.checks import Floats
+from pacbayes.maths.optimal import optimal_posterior
+from pacbayes.plots.chart import Axis, Chart, Series
+from pacbayes.views.lessons.lesson import DELTA, Control, Lesson, N
+from pacbayes.web.view import Context
+
+# Classifiers with the same error get the same weight, so each group can stand as one.
+COUNTS, ERRORS = np.array([1] + [303] * 33), np.arange(9, 43) / N
+PRIOR = COUNTS / COUNTS.sum()
+BETAS = np.logspace(-1, 4, 51)
+
+
+def _posterior(beta: float) -> Floats:
+    with np.errstate(under="ignore"):
+        weights: Floats = PRIOR * np.exp(-beta * (ERRORS - ERRORS[0]))
+        return weights / math.fsum(weights)
+
+
+@cache
+def _certificate(beta: float) -> Certificate:
+    return certify(_posterior(beta), ERRORS, N, DELTA, prior=PRIOR)
+
+
+@cache
+def _best_beta() -> float:
+    tilt = optimal_posterior(ERRORS, N, DELTA, prior=PRIOR) / PRIOR
+    return math.log(tilt[1] / tilt[2]) / float(ERRORS[2] - ERRORS[1])
+
+
+def run(beta: float | str) -> Context:
+    best = _best_beta()
+    chosen = best if isinstance(beta, str) else beta
+    path, now = [_certificate(each) for each in BETAS], _certificate(chosen)
+    series = {
+        "risk": Series("certificate", BETAS, [c.upper_risk for c in path]),
+        "loss": Series("loss q̂", BETAS, [c.gibbs_loss for c in path]),
+        "kl": Series("KL/n", BETAS, [c.kl_divergence / N for c in path]),
+        "truth": Series("best β", [best, best], [-1, 1]),
+        "now": Series("now", [max(chosen, BETAS[0])], [now.upper_risk]),  # the axis has no 0
+    }
+    return {
+        "chart": Chart(Axis("β", 0.08, 1.25e4), Axis("risk, or KL/n", -0.02, 0.47), series, log_x=True),
+        "certificate": now,
+        "best": best,
+        "lowest": _certificate(best).upper_risk,
+        "counts": COUNTS.tolist(),
+        "errors": ERRORS.tolist(),
+    }
+
+
+LESSON = Lesson(
+    "From prior to winner",
+    {"beta": Control("Inverse temperature β", (0, 3, 10, 30, 300, 1000, 10_000, "Best"), 0)},
+    run,
+)
