@@ -1,0 +1,133 @@
+import json
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from pacbayes import certify
+from pacbayes.maths.certificate import printed
+from tests.browser.reading import box, button, enter, link, press, radio, saved, settle, shows
+
+NOTHING = ["—"] * 4
+ROWS = b"1,1,0\n0,0,0\n1,1,1\n0,1,1\n" * 25
+TABLE = b"label,a,b\n" + ROWS
+BOTH = printed(certify([0.5, 0.5], [0.25, 0.5], 100)).values()
+
+
+def upload(page, name, data):
+    page.locator("[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+
+def test_a_file_of_many_chunks_is_certified_as_the_command_does_and_outlasts_bad_ones(
+    visit, command, tmp_path
+):
+    page, path = visit("view=data"), tmp_path / "t.csv"
+    cells = np.random.default_rng(0).uniform(size=(100_000, 4)) < [0, 0.1, 0.2, 0.3]
+    np.savetxt(path, cells, fmt="%d", delimiter=",", header="label,<img src=x>,$$x$$,c", comments="")
+    page.evaluate("window.lag = 200")
+    upload(page, "<b>.csv", path.read_bytes())
+    page.wait_for_function("document.querySelector('#sent')?.value > 0.5")
+    expect(page.locator(".origin")).to_contain_text("<b>.csv Read 100,000 rows, 3 classifiers, 1 class.")
+    expect(page.get_by_role("rowheader", name="<img src=x>")).to_be_visible()
+
+    box(page, "Failure probability δ").fill("0.01")  # no Enter: the file waits for the answer and the worker
+    assert (
+        saved(page, "Save as JSON") + "\n" == command("certify-table", path, "--json", "--delta=0.01").stdout
+    )
+    values = page.locator("[data-value]").all_text_contents()
+
+    upload(page, "bad.csv", b"label,a\n1,1\n1,\n1,1\n")
+    expect(page.get_by_role("alert")).to_contain_text("bad.csv: line 3, column 'a', is empty")
+    with (big := tmp_path / "big.csv").open("wb") as file:
+        file.truncate(50 * 2**20 + 1)
+    page.locator("[type=file]").set_input_files(big)
+    expect(page.get_by_role("alert").first).to_contain_text("limit of 50 MB")
+    shows(page, values)
+
+
+def test_a_dropped_file_survives_clicks_typing_and_back_but_not_a_reload(visit):
+    page = visit("view=data")
+    files = page.evaluate_handle(
+        "text => { const all = new DataTransfer(); all.items.add(new File([text], 't.csv')); return all }",
+        TABLE.decode(),
+    )
+    page.locator(".origin").dispatch_event("drop", {"dataTransfer": files})
+    shows(page, BOTH)
+    page.get_by_role("checkbox", name="a is a classifier").click()
+    shows(page, printed(certify([1], [0.5], 100)).values())
+    enter(page, "Sample size", "55,000")
+    expect(button(page, "Back to t.csv")).to_be_visible()
+    page.go_back()
+    page.go_back()
+    shows(page, BOTH)
+    radio(page, "a is the label").click()
+    press(page, "Leave out")
+    shows(page, printed(certify([1], [0.25], 100)).values())
+
+    page.reload()
+    settle(page)
+    expect(page.get_by_role("alert")).to_contain_text("The table t.csv is not here")
+    shows(page, NOTHING)
+    press(page, "Save as JSON")
+    expect(page.locator("[data-tool=certificate]")).to_have_attribute("data-done", "Not yet")
+
+
+def test_a_second_file_takes_the_place_of_one_that_is_on_its_way(visit):
+    page = visit("view=data")
+    page.evaluate("window.lag = 200")
+    upload(page, "first.csv", TABLE + ROWS * 3000)
+    page.wait_for_function("document.querySelector('#sent')?.value > 0")
+    upload(page, "second.csv", TABLE)
+    shows(page, BOTH)
+    assert link(page)["data_file"] == "second.csv"
+
+
+def test_typing_on_past_a_refused_number_keeps_it_and_saves_nothing(visit):
+    page = visit("view=data")
+    box(page, "Gibbs loss").fill("")
+    for number in "0.028", "9,144", "55,000":
+        page.keyboard.type(number)
+        page.keyboard.press("Tab")
+    settle(page)
+    expect(box(page, "KL, in nats")).to_have_value("9,144")
+    shows(page, NOTHING)
+    expect(page.locator(".plot")).to_be_hidden()
+    press(page, "Save as JSON")
+    expect(box(page, "KL, in nats")).to_be_focused()
+    box(page, "KL, in nats").fill("9144")
+    inputs = json.loads(saved(page, "Save as JSON"))["inputs"]
+    assert inputs == {"gibbs_loss": 0.028, "kl_divergence": 9144, "n": 55_000, "delta": 0.05}
+
+
+@pytest.mark.parametrize(
+    "more", ["", "data_example=1", "data_example=1&data_optimise_vote=1", "data_draws=9"]
+)
+def test_it_fits_a_projector(visit, more):
+    page = visit(f"present=1&view=data&{more}")
+    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [
+        1280,
+        720,
+    ]
+    for part in ".qr img", ".plot", ".sentence":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_delta_and_the_first_bound_are_on_the_first_screen(visit):
+    page = visit("view=data&data_example=1", width=375, height=667)
+    expect(box(page, "Failure probability δ")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("heading", name="the uniform vote's true risk")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(("theme", "width", "embed"), [("light", 1280, 0), ("dark", 320, 1)])
+def test_a_result_beside_a_doubtful_table_has_no_axe_finding_and_does_not_overflow(
+    visit, theme, width, embed
+):
+    page = visit(f"view=data&data_example=1&data_optimise=1&embed={embed}", width=width, color_scheme=theme)
+    upload(page, f"{'long' * 30}.csv", f"label,fold,{'wide' * 30}\n".encode() + ROWS)
+    expect(button(page, "Leave out")).to_be_visible()
+    findings = Axe().run(page).response["violations"]
+    assert [
+        (f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")
+    ] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
