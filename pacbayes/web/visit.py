@@ -62,6 +62,7 @@ class Visit(Shell):
         self.views = {kind.key: kind(visit=self, experiment=self.experiment) for kind in views}
         self.param["view"].objects = list(self.views)
         self.subscribers: list[Callable[[Fragments], None]] = []
+        self.opening = False  # while a link is half read, a watcher should leave slow work to `View.opened`
         self.sent: Fragments = {}  # what the subscribers have
         self._shared_at, self._only, self._depth = shared_at, only, 0
         self._models: list[param.Parameterized] = [self.experiment, self, *self.views.values()]
@@ -87,10 +88,12 @@ class Visit(Shell):
         )
         problems: dict[str, ValueError] = {}
         with self.changing():
+            self.opening = True
             for model in self._models[1:]:
                 with param.parameterized.batch_call_watchers(model):
                     model.param.update(self._usual(model))
                     problems |= link.read(model, texts)
+            self.opening = False
             for view in self.views.values():
                 view.opened()
             with param.parameterized.batch_call_watchers(self.experiment):

@@ -35,6 +35,10 @@ export class Connection {
     return this.queue.filter(({ unseen }) => !unseen);
   }
 
+  get isBehind() {
+    return this.choices.some(({ name }) => this.lost || !this.page.foreseen.includes(name));
+  }
+
   isPending(name, value) {
     return this.choices.some((each) => each.name === name && (value === undefined || each.value === value));
   }
@@ -49,7 +53,7 @@ export class Connection {
       if (this.lost) this.remember();
       if (how.unseen) return;
       this.page.root.setAttribute("aria-busy", "true");
-      this.slow ??= setTimeout(() => this.page.veil(), this.lost ? 0 : SLOW);
+      if (this.isBehind) this.slow ??= setTimeout(() => this.page.veil(), this.lost ? 0 : SLOW);
     });
   }
 
@@ -73,9 +77,9 @@ export class Connection {
   receive({ answers, ...fragments }) {
     const message = answers === this.queue[0]?.id ? this.queue.shift() : undefined;
     if (message && !this.lost) this.tell("");
-    if (message && !message.unseen && !(this.choices.length && "waiting" in this.page.root.dataset)) {
+    if (message && !message.unseen && !(this.isBehind && "waiting" in this.page.root.dataset)) {
       clearTimeout(this.slow);
-      this.slow = this.choices.length ? setTimeout(() => this.page.veil(), SLOW) : undefined;
+      this.slow = this.isBehind ? setTimeout(() => this.page.veil(), SLOW) : undefined;
       delete this.page.root.dataset.waiting;
     }
     if (!message?.unseen || Object.keys(fragments).length) this.page.update(fragments, message);

@@ -8,6 +8,7 @@ import { Plot } from "pacbayes/plots";
 export class Page extends EventTarget {
   fragments = {};
   overlay = {}; // fragments that a view's script shows in place of Python's, as in an animation
+  foreseen = []; // controls whose result such a script shows at once, so that nothing need be hidden
   plots = {};
   edited = new Set(); // inputs whose value the visitor has not let go of
   pressed = false; // a button is under the pointer, and must not move before its click
