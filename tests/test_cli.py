@@ -186,3 +186,10 @@ def test_a_marker_can_be_named_as_a_class(command, tmp_path):
 def test_certify_does_not_import_pandas():
     run = f"import sys, pacbayes.cli as c; c.main({WORKED}, standalone_mode=False); print(*sys.modules)"
     assert "pandas" not in subprocess.check_output([sys.executable, "-c", run], text=True, cwd=ROOT).split()
+
+
+def test_a_uniform_posterior_has_one_count_of_mistakes(command, tmp_path):
+    saved = strict(command("certify-table", EXAMPLE, "--json").stdout)
+    saved["inputs"]["uniform_vote_mistakes"] -= 1
+    (path := tmp_path / "c.json").write_text(json.dumps(saved))
+    assert "uniform_vote_mistakes is not vote_mistakes" in command("verify", path).stderr

@@ -66,9 +66,13 @@ def held(table: Codes, size: int) -> tuple[Codes, Codes]:
     return np.divmod(np.concatenate(found), size)
 
 
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
 def meaning(text: str) -> str:
     """What 1, 1.0, 01 and True have in common."""
-    if _NUMBER.fullmatch(text):
+    if is_number(text):
         exact = f"{Decimal(text.replace(',', '.')):zf}"
         return exact.rstrip("0").removesuffix(".") if "." in exact else exact
     return {"true": "1", "false": "0"}.get(text.lower(), text)

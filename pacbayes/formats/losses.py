@@ -38,15 +38,9 @@ def read_losses(sheet: Sheet, choice: Choice, progress: Progress) -> NDArray[Any
         losses = numbers.take(indices.T)
         gaps, others = losses == _GAP, np.isnan(losses)
         if not rows:
-            for index in np.flatnonzero(gaps.all(axis=1)):
-                if columns[index] in choice.nameless:
-                    choice.left_out[columns[index]] = "empty"
-            for index in np.flatnonzero(others.sum(axis=1) > max(1, len(cells) / 2)):
-                choice.doubts.setdefault(columns[index], "holds mostly what is no loss in [0, 1]")
-            used = np.array([column not in choice.left_out for column in columns])
-            choice.settled()
-        kept.append(~gaps.all(axis=0))
-        if (bad := np.where(used[:, None], gaps | others, ~gaps) & kept[-1]).any():
+            used = _choose_columns(choice, gaps, others)
+        kept.append(~gaps[used].all(axis=0))
+        if (bad := np.where(used[:, None], (gaps | others) & kept[-1], ~(gaps | others))).any():
             column, row = first(bad)
             cell = cell_text(values.split(b"\0")[indices[row, column]])
             mistake = rows + row, choice.names[columns[column]], cell
@@ -57,6 +51,8 @@ def read_losses(sheet: Sheet, choice: Choice, progress: Progress) -> NDArray[Any
     if mistake:
         row, name, cell = mistake
         cause = f"holds {cell[:40]!r}, which is not a loss in [0, 1]" if cell else "is empty"
+        if name not in choice.settled().classifiers:
+            cause = "holds a loss, but the cells above it do not"
         title = "" if row else f"; or, if line {sheet.header.line} is a title, delete that"
         raise InputError(
             f"{sheet.place(row, name)} {cause}. Mend it, or leave the column out with ",
@@ -68,6 +64,19 @@ def read_losses(sheet: Sheet, choice: Choice, progress: Progress) -> NDArray[Any
     table = np.concatenate(parts, axis=1)
     _check_last_row(sheet, table)
     return table
+
+
+def _choose_columns(choice: Choice, gaps: NDArray[np.bool_], others: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which columns hold losses, going by the first block. The other blocks must bear that out."""
+    columns, lossless = choice.classifiers, np.asarray((gaps | others).all(axis=1))
+    for column, none, mistakes in zip(columns, lossless, others.sum(axis=1), strict=True):
+        spare = (mistakes > 1 and not choice.explicit) or (not mistakes and column in choice.nameless)
+        if none and spare and not lossless.all():
+            choice.left_out[column] = "no value is a loss" if mistakes else "empty"
+        elif mistakes > max(1, gaps.shape[1] / 2):
+            choice.doubts.setdefault(column, "holds mostly what is no loss in [0, 1]")
+    choice.settled()
+    return np.isin(columns, choice.classifiers)
 
 
 def _check_last_row(sheet: Sheet, table: NDArray[Any]) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacbayes.formats.cells import MISSING, first
-from pacbayes.formats.classes import UNREAD, Codes, classes_of, held, meaning, numbered, read_codes
+from pacbayes.formats.classes import UNREAD, Codes, classes_of, held, is_number, meaning, numbered, read_codes
 from pacbayes.formats.columns import Choice, is_usual_label, listed
 from pacbayes.formats.header import spanning
 from pacbayes.formats.sheet import Progress, Sheet
@@ -109,7 +109,7 @@ class Predictions:
                 choice.left_out[column] = "no value is a class"
             elif self.texts[table[index, -1]] == UNREAD:
                 choice.doubts[column] = "has too many different values to be a classifier"
-            elif choice.explicit:
+            elif choice.explicit or not classes[0]:  # with no labels, the fault is theirs
                 continue
             elif strangers[index] >= max(1, classes[0]) and (odd := stranger[table[index]]).mean() > 0.5:
                 example = self.texts[table[index, odd.argmax()]][:40]
@@ -176,7 +176,10 @@ class Predictions:
         if self.missing[label] or self.declared[label] or np.count_nonzero(self.table[0] == label) > 1:
             return
         line, text = self.sheet.lines[row], self.texts[label][:40]
-        if self.is_class[self.table[1:, row]].mean() < 0.5 and self.table.shape[1] > 1:
+        is_class = self.is_class.copy()
+        if [code for code in np.flatnonzero(self.is_label) if not is_number(self.texts[code])] == [label]:
+            is_class[label] = np.count_nonzero(self.is_label) < 3  # a word among numbers, such as a unit
+        if is_class[self.table[1:, row]].mean() < 0.5 and self.table.shape[1] > 1:
             raise InputError(
                 f"line {line} is no example: no other row has the label {text!r}, and its other cells are "
                 "no class either. Delete it",

@@ -61,6 +61,7 @@ def test_another_number_of_classifiers(tmp_path):
         ("10000]", "10,000]", "n has a comma inside a number"),
         ("10000]", "2,500]", "n has a comma inside a number, 2,500,"),
         ("10000]", "1e13]", r"n has 1e13, which is above the limit of 1e\+12"),
+        ("10000]", str(list(range(2000, 2100)))[1:], "n has 105 choices, but the limit is 100"),
         ("n: [20,", "n: [50,", "n lists 50 twice"),
         ("n: [20,", "sizes: [20,", "unknown key 'sizes'"),
         ("delta: [0.1,", "delta: [1,", "delta is 1, but must lie strictly between"),

@@ -78,6 +78,7 @@ def test_files_as_people_save_them_read_the_same(data):
         ("only\n0.5\n\n25%\n", [[0.5], [0.25]]),
         ("rf (d=3; n=10),b\n1/4,0\n", [[0.25, 0]]),
         ("a,b\n0,1\nNaN,#N/A\n1,1\n", [[0, 1], [1, 1]]),
+        ("file,a,b\nx.png,0,1\ny.png,1,1\n", [[0, 1], [1, 1]]),
         ("a,b,,\n0,1,,\n1,1,,\n", [[0, 1], [1, 1]]),
         ('"a" "b"\n"1" 0 1\n"2" 1 1\n', [[0, 1], [1, 1]]),
     ],
@@ -114,6 +115,11 @@ def test_losses(text, losses):
         ("a,b\n0,1\n0,1.2.3\n", None, "line 3, column 'b', holds '1.2.3'"),
         ("a,b\n0,1/2/3\n", None, "holds '1/2/3'"),
         ("a,b\n0,0/0\n", None, "holds '0/0'"),
+        ("label,a,b\n-,-,-\n" + ROWS, "", "line 2 is no example"),
+        ("label,a,b\n,x,y\n,y,y\n", "", "line 2, column 'label', is empty"),
+        ("a,b\n0,1\n0,-0.5\n", None, "holds '-0.5'"),
+        ('label,a\n"x\ny",1\n1,1\n1\n', "", "line 5 has 1 cell"),
+        ('label,a\n"a ""b""",x\n"A ""B""","a ""B"""\n', "", "the label 'a \"b\"'"),
         ("a,b\n0,0_1\n", None, "holds '0_1'"),
         ("a,b\n0,1\n1,\n", None, "line 3, column 'b', is empty"),
         ("Title\n\n" + CLEAN + "\n1,,1,1\n", "label", "line 8, column 'a', is empty"),
@@ -180,8 +186,8 @@ def test_two_spellings_in_one_column_are_two_classes(one, other):
 
 
 def test_an_outer_row_with_a_label_of_its_own_is_named():
-    table = read("label,a,b\nunit,unit,unit\n" + ROWS + "7,7,1\n")
-    assert "Line 2 alone has the label 'unit'" in cautions(table)
+    table = read("label,a,b\n5,5,5\n" + ROWS + "7,7,1\n")
+    assert "Line 2 alone has the label '5'" in cautions(table)
     assert "Line 103 alone has the label '7'" in cautions(table)
     assert len(read("label,a,b\n" + ROWS + "7,8,9\n", classes=("7",)).losses) == 101
     assert "Line 4 equals the mean" in cautions(read("a\n0.2\n0.4\n0.3\n", losses=True))
@@ -296,3 +302,19 @@ def test_losses_keep_every_digit():
     rng = np.random.default_rng(0)
     losses = (rng.uniform(size=2000) * 10.0 ** rng.integers(-6, 1, 2000)).tolist()
     assert read("a\nNA\n" + "\n".join(map(repr, losses)), losses=True).losses[:, 0].tolist() == losses
+
+
+def test_a_column_left_out_for_its_first_rows_may_not_hold_losses_later(monkeypatch):
+    monkeypatch.setattr(sheet, "_BLOCK", 64)
+    with pytest.raises(ValueError, match="line 102, column 'b', holds a loss"):
+        read("a,b\n" + "0,x\n" * 100 + "0,1\n", losses=True)
+
+
+def test_many_rows_of_markers_after_a_block_of_distinct_losses_are_left_out():
+    distinct = "".join(f"0.{i:07}\n" for i in range(60_000))
+    assert len(read("a\n" + distinct + "NA\n" * 2000, losses=True).losses) == 60_000
+
+
+def test_a_row_past_the_limit_is_refused():
+    with pytest.raises(ValueError, match="line 3 is longer than the limit of 4 MB"):
+        read("label,a\n1,1\n1," + "x" * 5 * 2**20)

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -83,7 +84,13 @@ def out_of_bag():
     ],
 )
 @pytest.mark.parametrize(
-    "form", [np.ma.array, list, lambda table: np.ma.masked_invalid(table.astype(float).filled(np.nan))]
+    "form",
+    [
+        np.ma.array,
+        list,
+        lambda table: table.astype(int),
+        lambda table: np.ma.masked_invalid(table.astype(float).filled(np.nan)),
+    ],
 )
 def test_a_mask_scores_each_member_and_each_pair_on_its_own_rows(posterior, expected, form):
     vote = certify_vote(form(out_of_bag()), posterior=posterior)
@@ -139,3 +146,18 @@ def test_copies_of_the_members_leave_the_optimal_weights_as_they_were():
 def test_equal_members_keep_the_prior_and_its_zeros(loss):
     found = optimal_vote_posterior(np.full((50, 3), loss), prior=[0.25, 0, 0.75])
     assert found == pytest.approx([0.25, 0, 0.75], rel=1e-6, abs=0)
+
+
+def test_the_search_reaches_a_good_member_that_the_prior_all_but_excludes():
+    row = np.arange(1000)[:, None]
+    losses = np.hstack([row < 100, row < 0, row < 0])
+    prior = [1 - 2e-12, 1e-12, 1e-12]
+    shared = certify_vote(losses, posterior=[0, 0.5, 0.5], prior=prior).tandem
+    assert certify_vote(
+        losses, posterior=optimal_vote_posterior(losses, prior=prior), prior=prior
+    ).tandem <= shared * (1 + 1e-6)
+
+
+def test_a_note_stays_text_in_a_notebook():
+    html = replace(certify_vote([[0]]), notes=("<b>",))._repr_html_()
+    assert "&lt;b&gt;" in html
