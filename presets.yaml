@@ -4,7 +4,7 @@
 # Each list in prior, posterior and errors has one number per classifier. There can be any number of
 # classifiers, as long as all those lists are equally long.
 
-# The prior P: what you believed before seeing any data. Its weights sum to 1.
+# The prior P: any weights that sum to 1, fixed without the data. The bound holds for a poor prior too.
 prior: [1/3, 1/3, 1/3]
 
 # Posteriors Q to choose from, each under the name that its button shows. The weights sum to 1.

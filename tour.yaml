@@ -23,7 +23,7 @@ steps:
       errors are about to go from {before.errors} ({before.errors_numbers}) to {errors} ({errors_numbers}).
       What will its training loss q̂ do?
     explain: >
-      Each error counts as much as Q believes in its classifier: {gibbs_loss_formula} = {gibbs_loss}.
+      Each error counts as much as the weight that Q gives its classifier: {gibbs_loss_formula} = {gibbs_loss}.
       That is how the Gibbs classifier did on the sample. We want to know how it will do on new data.
 
   - title: Measure the move from the prior
@@ -31,8 +31,8 @@ steps:
     change: {posterior: Good}
     watch: [kl_divergence]
     ask: >
-      Q is still the prior P, our belief before any data. Having seen the errors, we move it to
-      {posterior} ({posterior_numbers}). What will KL(Q‖P) do?
+      Q is still the prior P: any weights, good or bad, fixed without the data. Having seen the errors,
+      we move Q to {posterior} ({posterior_numbers}). What will KL(Q‖P) do?
     explain: >
       KL measures how far the data has pulled us from the prior: {kl_divergence_formula} =
       {kl_divergence}. The further we move, the more of the fit could be luck.
@@ -78,7 +78,7 @@ steps:
     explain: >
       A surprise: Point beats Good despite its larger KL. Shared among {n} examples, the KL only lifts
       the budget from {before.budget} to {budget}, while the loss drops from {before.gibbs_loss} to
-      {gibbs_loss}, where the curve is steepest.
+      {gibbs_loss}, and the whole curve moves left with it.
 
   - title: When every classifier is wrong
     start: {posterior: Point, errors: Mixed, n: 100}
@@ -87,7 +87,7 @@ steps:
     ask: The errors are about to become {errors} ({errors_numbers}). What will the upper risk do?
     explain: >
       The loss goes to {gibbs_loss}, and the upper risk is never below the loss. A risk of at most
-      {risk_percent} is true of any classifier, so the certificate guarantees nothing.
+      {risk_percent} is true of any classifier, so the upper risk guarantees nothing.
 
   - title: Get more data
     start: {posterior: Point, errors: Wrong, n: 100}
