@@ -1,0 +1,119 @@
+"""The lectures' links open, and each answer is both what the app shows and what the definitions give."""
+
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+from mpmath import mp, mpf
+
+from tests import oracle
+from tests.lectures import QUERIES, TEACHING
+from tests.running import ROOT
+from tests.visiting import Screen
+
+_, *SOLUTIONS = re.split(r"(?m)^\d+\. ", (ROOT / "docs/answers.md").read_text(encoding="utf-8"))
+ANSWERS = {i: re.findall(r"\*\*(.*?)\*\*", solution) for i, solution in enumerate(SOLUTIONS, 1)}
+GOOD, MIXED, RISKS = ([mpf(x) / 100 for x in xs] for xs in ([80, 10, 10], [0, 10, 30], [2, 15, 30]))
+UNIFORM = [1, 1, 1]
+WORKED_KL = oracle.kl_divergence(GOOD, UNIFORM)
+POINT_BUDGET = oracle.budget(mp.log(3), 100, 0.05)
+
+
+def numbers(exercise):
+    return [float(answer.replace(",", "")) for answer in ANSWERS[exercise]]
+
+
+def rounded_up(value):
+    return float(mp.ceil(value * 10**6)) / 10**6
+
+
+def test_each_exercise_has_an_answer():
+    assert list(map(int, re.findall(r"(?m)^(\d+)\. ", TEACHING))) == list(ANSWERS) == list(range(1, 11))
+    assert len(QUERIES) > 20
+
+
+@pytest.mark.parametrize("query", QUERIES)
+def test_each_field_of_a_link_exists_and_takes_its_value(query):
+    screen = Screen(query)
+    assert not screen.alerts
+    for name, text in parse_qsl(query):
+        assert screen.visit.control(name).accepted == text
+
+
+def test_the_uniform_posterior():
+    assert ANSWERS[1] == Screen("posterior=Uniform").values[3:]
+    assert numbers(1) == [rounded_up(oracle.kl_upper(mpf(2) / 15, oracle.budget(0, 100, 0.05)))]
+
+
+def test_the_examples_needed():
+    assert Screen("view=compare&compare_target=0.05").texts(".needed strong") == [f"{ANSWERS[2][0]} examples"]
+    (n,) = numbers(2)
+    gap = oracle.kl(mpf(4) / 100, mpf(5) / 100)
+    assert oracle.budget(WORKED_KL, n, 0.05) <= gap < oracle.budget(WORKED_KL, n - 1, 0.05)
+
+
+def test_the_best_posterior_on_close():
+    assert ANSWERS[3] == Screen("errors=Close&experiment_edit=1").press("Best posterior").values[3:]
+
+    def risk(share):
+        q = [share, 1 - share, 0]
+        budget = oracle.budget(oracle.kl_divergence(q, UNIFORM), 100, 0.05)
+        return oracle.kl_upper(oracle.gibbs_loss(q, [0.1, 0.12, 0.3]), budget)
+
+    assert risk(0.89) > risk(0.8922) < risk(0.895)
+    assert numbers(3) == [rounded_up(risk(0.8922))]
+
+
+def test_the_price_of_confidence():
+    rise = oracle.budget(WORKED_KL, 100, 0.001) - oracle.budget(WORKED_KL, 100, 0.05)
+    assert numbers(4) == [pytest.approx(rise, abs=5e-7)]
+
+
+def test_where_pac_bayes_first_wins():
+    screen = Screen("view=lessons&lesson=many")
+    sizes = screen.texts("#choose-lesson_m label")
+    wins = [m for m in sizes if screen.act("lesson_m", m).texts(".finding")[0].startswith("PAC-Bayes wins")]
+    assert numbers(5) == [int(wins[0])]
+
+
+def test_the_two_closed_forms():
+    upper, lower = numbers(6)
+    assert ANSWERS[6][:1] == Screen("posterior=Point").values[3:]
+    assert upper == rounded_up(oracle.kl_upper(0, POINT_BUDGET))
+    assert lower == -rounded_up(-oracle.kl_lower(1, POINT_BUDGET)) > 0.93
+
+
+def test_the_occam_bound_without_mistakes():
+    assert ANSWERS[7] == Screen("view=compare").texts("[data-occam]")
+    assert numbers(7) == [rounded_up(1 - (mpf(0.05) / 3) ** 0.01)]
+    assert 1 - (mpf(0.05) / (2 * 3 * 10)) ** 0.01 == pytest.approx(oracle.kl_upper(0, POINT_BUDGET))
+
+
+def test_the_gap_in_the_change_of_measure_is_a_kl():
+    tilted = [mp.exp(100 * oracle.kl(e, r)) for e, r in zip(MIXED, RISKS, strict=True)]
+    rungs = list(map(float, Screen("view=lessons&lesson=proof").texts("[data-rung]")))
+    assert numbers(8) == [pytest.approx(oracle.kl_divergence(GOOD, tilted), abs=5e-7)]
+    assert numbers(8) == [pytest.approx(rungs[2] - rungs[1], abs=1e-9)]
+
+
+@pytest.mark.parametrize("r", [0.02, 0.5, 0.9])
+def test_the_mean_behind_the_constant_is_the_same_at_any_risk(r):
+    def mean(n):
+        return mp.fsum(
+            mp.binomial(n, k) * r**k * (1 - r) ** (n - k) * mp.exp(n * oracle.kl(mpf(k) / n, r))
+            for k in range(n + 1)
+        )
+
+    assert numbers(9) == [pytest.approx(mean(2))]
+    for n in range(1, 12):
+        assert mean(n) == pytest.approx(oracle.xi(n))
+        assert mean(n) <= 2 * mp.sqrt(n) + 1e-12
+
+
+def test_the_tilted_posterior_has_the_least_kl_for_its_loss():
+    tilted = oracle.normalised([mp.exp(-10 * e) for e in MIXED])
+    assert numbers(10) == [pytest.approx(tilted[0], abs=5e-7)]
+    for step in -1e-3, 1e-3:  # along the only direction that keeps both the sum and the loss
+        other = [weight + step * change for weight, change in zip(tilted, (2, -3, 1), strict=True)]
+        assert oracle.gibbs_loss(other, MIXED) == pytest.approx(oracle.gibbs_loss(tilted, MIXED))
+        assert oracle.kl_divergence(other, UNIFORM) > oracle.kl_divergence(tilted, UNIFORM)
