@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import sklearn
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
@@ -17,6 +18,9 @@ from pacbayes.maths.vote import certify_voters
 from pacbayes.maths.voters import voters
 
 _TREES = {"DecisionTreeClassifier", "ExtraTreeClassifier"}
+# Before 1.9 a random split depends on whether values are missing outside the bag, and before 1.8 the rows
+# with missing values do not all reach the leaves that counted them.
+TREES_TAKE_MISSING = tuple(map(int, sklearn.__version__.split(".")[:2])) >= (1, 9)
 _REFITTED = 3  # members that are not trees
 _SETTINGS_NOTE = (
     "No setting, scaler or selection of features may have been chosen on these rows, by the out-of-bag score "
@@ -30,6 +34,9 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     if weighted or getattr(model, "class_weight", None) is not None:
         raise _weights()
     _check_member(model.estimators_[0])
+    if not TREES_TAKE_MISSING and kind(model.estimators_[0]) in _TREES and (X != X).sum():
+        reason = "was fitted with missing values, which let a tree see outside its bag in this scikit-learn"
+        raise refusal(reason, "Fit it with scikit-learn 1.9 or newer")
     if X.shape[0] != n:
         raise _other_rows(f"was fitted on {n:,} rows, but X has {X.shape[0]:,}")
     labels, bags = training_indices(model.classes_, y, n), model.estimators_samples_

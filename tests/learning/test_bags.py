@@ -14,11 +14,13 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from pacbayes import certify_model, certify_vote
+from pacbayes.learning import bags
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 X, INDICES = datasets.make_blobs(450, n_features=4, centers=3, cluster_std=2.5, random_state=3)
 Y = np.array(["b", "c", "d"])[INDICES]
+HOLES = np.where(np.random.default_rng(0).random(X.shape) < 0.1, np.nan, X)
 
 
 def bagged(member=None, **settings):
@@ -76,9 +78,17 @@ def test_no_accepted_member_depends_on_the_rows_outside_its_bag(model):
     assert not moves_with_rows_outside_its_bag(model)
 
 
+@pytest.mark.skipif(not bags.TREES_TAKE_MISSING, reason="missing values are refused")
 @pytest.mark.parametrize("model", ACCEPTED[:4])
 def test_nor_does_a_tree_depend_on_values_that_are_missing_there(model):
     assert not moves_with_rows_outside_its_bag(model, missing=True)
+    assert on_training(model.fit(HOLES, Y), HOLES).gibbs.upper_risk < 0.5
+
+
+def test_where_it_may_missing_values_are_refused(monkeypatch):
+    monkeypatch.setattr(bags, "TREES_TAKE_MISSING", False)
+    with pytest.raises(ValueError, match=r"missing values.*1\.9 or newer"):
+        on_training(ACCEPTED[0].fit(HOLES, Y), HOLES)
 
 
 @pytest.mark.parametrize(
@@ -143,8 +153,7 @@ def test_routed_weights_that_show_a_scaler_every_row_are_noticed():
         on_training(leaky)
 
 
-def test_forests_on_sparse_missing_or_constrained_data_are_recognised():
-    holes = np.where(np.random.default_rng(0).random(X.shape) < 0.1, np.nan, X)
-    for settings, rows in [({}, sparse.csr_array(X)), ({}, holes), ({"monotonic_cst": [1, 0, -1, 0]}, X)]:
+def test_forests_on_sparse_or_constrained_data_are_recognised():
+    for settings, rows in [({}, sparse.csr_array(X)), ({"monotonic_cst": [1, 0, -1, 0]}, X)]:
         forest = RandomForestClassifier(5, random_state=0, **settings).fit(rows, Y == "b")
         assert on_training(forest, rows, Y == "b").gibbs.upper_risk < 0.5

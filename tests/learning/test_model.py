@@ -17,6 +17,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC, LinearSVC, NuSVC
 
 from pacbayes import CertifiedClassifier, certify_ensemble, certify_model
+from pacbayes.maths import fitted
 from tests import gaussian_oracle as exact
 from tests.oracle import mp
 from tests.running import ROOT
@@ -94,6 +95,18 @@ def test_the_posterior_votes_as_the_model_does(model):
     assert 1 - model.score(HELD_X, HELD_Y) < found.model_risk == 2 * found.gibbs.upper_risk < 0.9
     assert (found.n, found.vote) == (300, None)
     assert certify_model(FrozenEstimator(model), X, Y, rows="training") == found
+
+
+def test_a_linear_model_is_just_above_the_exact_values_of_the_gaussian_around_it(monkeypatch):
+    learnt, learn = [], fitted.learn
+    monkeypatch.setattr(fitted, "learn", lambda *a, **k: learnt.append(learn(*a, **k)) or learnt[0])
+    found = on_training(model := LinearSVC()).gibbs
+    weights = exact.vector(np.append(model.coef_, model.intercept_))
+    mean, factor = weights * learnt[0].mean[0] / mp.norm(weights), mp.matrix(learnt[0].factor.tolist())
+    loss = exact.linear_loss(mean, factor * factor.T, np.c_[X, np.ones(300)], np.where(Y == "yes", 1, -1))
+    divergence = exact.divergence(mean, factor * factor.T, 0 * mean, mp.eye(3))
+    assert loss <= found.gibbs_loss <= loss + 1e-10
+    assert divergence <= found.kl_divergence <= divergence + 1e-10
 
 
 def test_a_kernel_gives_the_bound_of_its_own_feature_map():
