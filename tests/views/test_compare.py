@@ -111,6 +111,13 @@ def test_occam_stands_apart_from_the_ranking(query, risk, rounded):
     assert ("rounded up" in screen.html) == rounded
 
 
+@pytest.mark.parametrize(
+    ("query", "wins"), [("", True), ("errors=Wrong", False), ("errors=1e-9,1,1&posterior=Point&n=1", False)]
+)
+def test_the_page_says_when_the_union_bound_is_lower(query, wins):
+    assert ("beats the certificate" in Screen(f"view=compare&{query}").html) == wins
+
+
 def test_with_no_server_there_is_nothing_to_type():
     screen = Screen("view=compare", offline=True)
     assert not screen.select("[type=text]")

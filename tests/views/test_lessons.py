@@ -255,6 +255,12 @@ def test_a_prior_that_peeked_and_still_fails_seldom_is_explained(coins, which):
     assert ("slack" in said(screen, ".moral")) == (which == "Peeked" and "within δ" in said(screen))
 
 
+@pytest.mark.parametrize("k", [1, 2, 5])
+def test_copies_that_still_fail_seldom_are_explained(k):
+    screen = lesson("iid", k=k)
+    assert ("slack" in said(screen, ".moral")) == (k > 1 and "within δ" in said(screen))
+
+
 def test_the_votes_training_error_crosses_the_certificate_but_not_its_own_bounds():
     for pairs in vote.LESSON.controls["pairs"].choices:
         run = vote.run(pairs)

@@ -40,10 +40,11 @@ class Compare(ExperimentParts):
         ranked = [(key, BOUNDS[key], risks[key]) for key in sorted(risks, key=risks.__getitem__)]
         return {"ranked": ranked, "offered": CATONI_CHOICES}
 
-    @param.depends("experiment.errors", "experiment.prior", "experiment.n", "experiment.delta")
+    @param.depends("experiment.certificate")
     def single(self) -> Context:
         e = self.experiment
-        return {"best": occam(vector(e, "errors"), vector(e, "prior"), int(e.n), float(e.delta))}
+        best = occam(vector(e, "errors"), vector(e, "prior"), int(e.n), float(e.delta))
+        return {"best": best, "wins": best.risk < e.upper_risk()}
 
     @param.depends("experiment.certificate")
     def budget(self) -> Context:
