@@ -1,0 +1,43 @@
+import pytest
+
+from tests.browser.fitting import misfits
+from tests.browser.reading import settle
+from tests.lectures import QUERIES
+from tests.running import Server
+
+MORE_PRESETS = {
+    "  Bad:": "  Second: [0, 1, 0]\n  Halves: [0.5, 0.5, 0]\n  Bad:",
+    "  Wrong:": "  Coins: [0.5, 0.5, 0.5]\n  Spread: [0.1, 0.5, 0.9]\n  Wrong:",
+}
+
+
+def faults_by_link(page, url):
+    faults = {}
+    for query in QUERIES:
+        page.goto(f"{url}?{query}")
+        settle(page)
+        faults[query] = misfits(page)
+    return "\n".join(f"{query}: {found}" for query, found in faults.items() if found)
+
+
+def test_every_link_fits_a_projector(new_page, server):
+    assert faults_by_link(new_page(server.url), server.url) == ""
+
+
+def test_every_link_fits_a_projector_with_two_more_presets(new_page, edited_presets):
+    with Server("--presets", edited_presets(MORE_PRESETS)) as server:
+        assert faults_by_link(new_page(server.url), server.url) == ""
+
+
+@pytest.mark.parametrize(
+    ("style", "fault"),
+    [
+        (".finding { translate: 0 -2em }", "overlaps"),
+        (".moral { padding-bottom: 20em }", "the page is"),
+        (".qr img { clip-path: inset(0 0 2% 0) }", "QR code"),
+    ],
+)
+def test_each_kind_of_misfit_is_noticed(visit, style, fault):
+    page = visit("present=1&view=lessons")
+    page.add_style_tag(content=style)
+    assert fault in str(misfits(page))
