@@ -1,28 +1,26 @@
 """A lecture hall: 200 visitors clicking, one simulating and one uploading, with every answer checked."""
 
 import asyncio
-import base64
 import random
-import re
 import time
 
 import numpy as np
 
 from benchmarks.measuring import Row, cpu_time, memory, ratio
 from benchmarks.tables import predictions
+from benchmarks.upload import upload
 from benchmarks.visitor import Visitor, room
 from pacbayes import certify
 from pacbayes.formats.presets import CONTROLS, load_presets
-from pacbayes.maths.certificate import printed
+from pacbayes.maths.certificate import LABELS, printed
 from tests.running import Server
 
 VISITORS, SECONDS, PAUSE = 200, 120, 5
-CHUNK = 2**18
 PRESETS = load_presets()
 
 
 def values(frame):
-    return dict(re.findall(r'data-value="(\w+)">([^<]*)', frame["html"]["page"]))
+    return {name: frame[f"={name}"] for name in LABELS}
 
 
 async def click(visitor, seed, pause, seconds):
@@ -50,15 +48,10 @@ async def simulate(server):
     return delays
 
 
-async def upload(server, data, expected):
+async def bring_a_table(server, data, expected):
     await asyncio.sleep(SECONDS / 4)
     visitor, start = await Visitor().join(server, "view=data"), time.monotonic()
-    _, frame = await visitor.ask("upload", f"{len(data)} table.csv")
-    while (offset := frame["wants"]["chunk"]) is not None:
-        _, frame = await visitor.ask("chunk", base64.b64encode(data[offset : offset + CHUNK]).decode())
-    while frame["wants"]["news"]:
-        await asyncio.sleep(0.1)
-        _, frame = await visitor.ask("news", "")
+    frame = await upload(visitor, "table.csv", data)
     return time.monotonic() - start, values(frame) == expected
 
 
@@ -70,7 +63,7 @@ async def lecture(server, data, expected):
     cpu = cpu_time(server)
     simulations, (upload_time, upload_right), *answers = await asyncio.gather(
         simulate(server),
-        upload(server, data, expected),
+        bring_a_table(server, data, expected),
         *(click(visitor, seed, PAUSE, SECONDS) for seed, visitor in enumerate(visitors)),
     )
     cpu = cpu_time(server) - cpu

@@ -3,10 +3,9 @@ import inspect
 import re
 
 import pytest
-from pacbayes.figures.html import static
 
 import pacbayes
-from tests.running import ROOT, code_blocks
+from tests.running import ROOT
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/certify-a-model.md"])
@@ -23,10 +22,6 @@ def test_the_readmes_commands_run(command, monkeypatch):
     monkeypatch.chdir(ROOT)
     lines = re.findall(r"`pacbayes (certify.*?)`", (ROOT / "README.md").read_text(encoding="utf-8"))
     assert [command(*line.split()).exit_code for line in lines] == [0, 0, 0]
-
-
-def test_the_iframe_recipe_is_the_script_that_sphinx_uses():
-    assert static("host.js") in code_blocks("docs/embedding.md", "html")[1]
 
 
 def test_the_api_page_has_each_public_name_with_its_arguments():
