@@ -131,7 +131,7 @@ def bounds_and_truths(model, X, y, sample):
     elif isinstance(model, CertifiedClassifier):
         gibbs, vote = model.predict_proba(X)[np.arange(len(y)), 1 - y].mean(), 1 - model.score(X, y)
     else:  # the sample's posterior, scored on the population
-        with mock.patch.object(fitted, "learn", return_value=learnt[0]):
+        with mock.patch.object(fitted, "learn", side_effect=learnt):
             gibbs, vote = certify_model(model, X, y, rows="training").gibbs.gibbs_loss, 1 - model.score(X, y)
     return [(certificate.gibbs.upper_risk, gibbs), (certificate.model_risk, vote)]
 
