@@ -73,6 +73,22 @@ def test_a_dropped_file_survives_clicks_typing_and_back_but_not_a_reload(visit):
     expect(page.locator("[data-tool=certificate]")).to_have_attribute("data-done", "Not yet")
 
 
+def test_on_a_phone_no_column_moves_while_its_table_is_read_again(visit):
+    page = visit("view=data", width=375, height=667)
+    upload(page, "t.csv", TABLE)
+    shows(page, BOTH)
+    page.evaluate("""() => {
+        const look = () => tops.add(document.querySelector(".rows").getBoundingClientRect().top + scrollY);
+        window.tops = new Set();
+        look();
+        new MutationObserver(look).observe(document.body, { subtree: true, childList: true });
+    }""")
+    radio(page, "a is the label").click()
+    press(page, "Leave out")
+    shows(page, printed(certify([1], [0.25], 100)).values())
+    assert page.evaluate("tops.size") == 1
+
+
 def test_a_second_file_takes_the_place_of_one_that_is_on_its_way(visit):
     page = visit("view=data")
     page.evaluate("window.lag = 200")

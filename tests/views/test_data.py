@@ -270,13 +270,13 @@ def test_a_name_with_a_comma_or_a_quote_can_be_left_out():
 
 
 def test_doubtful_columns_are_settled_with_one_click_either_way():
-    table = b"label,fold,split,b\n" + b"1,0,0,1\n0,1,0,0\n" * 50
+    table = b"label,fold,split,b,note\n" + b"1,0,0,1,Yes\n0,1,0,0,No\n" * 50
     screen = uploaded(table)
     assert (
         "with the “Classifier” row, or name the real classifiers with “Keep as classifiers”"
         in screen.alerts[0]
     )
-    assert screen.texts("th.doubtful") == ["fold", "split"]
+    assert (screen.texts("th.doubtful"), screen.texts("th.out")) == (["fold", "split"], ["note"])
     assert screen.press("Leave out").values == uniform([0])
     assert uploaded(table).press("Keep as classifiers").values == uniform([1, 0.5, 0])
 
@@ -316,7 +316,7 @@ def test_a_bad_upload_keeps_the_last_result_current_and_a_click_mends_it():
     screen = upload(Screen("view=data&data_example=1"), b"answer,a,b\n" + ROWS, "my table.csv")
     assert screen.alerts[0].startswith("my table.csv: no column is named")
     assert screen.alerts[0].endswith("The result shown is still the earlier one.")
-    assert screen.texts(".origin strong") == ["digits_forest.csv"]
+    assert screen.texts(".origin strong, .earlier strong") == ["my table.csv", "digits_forest.csv"]
     assert screen.act("delta", "0.2").values == Screen("view=data&data_example=1&delta=0.2").values
     tick(screen, "answer is the label")
     assert (screen.values, screen.alerts) == (uniform([0.25, 0.5], delta=0.2), [])

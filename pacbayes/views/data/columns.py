@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pacbayes.formats.columns import folded, is_usual_label
 from pacbayes.formats.table import Columns, Preview, Settings
 
-ALL = ("*",)  # as `Settings.classifiers`: every column that is not ignored, whatever the reader would guess
+_ALL = ("*",)  # as `Settings.classifiers`: every column that is not ignored, whatever the reader would guess
 _FIRST, _LAST, _FLAGGED = 100, 10, 20  # how many columns are shown, of each kind
 
 
@@ -62,9 +62,13 @@ def without(settings: Settings, columns: list[Column], names: Iterable[str]) -> 
 def with_classifier(settings: Settings, columns: list[Column], name: str) -> Settings:
     if folded(name) in map(folded, settings.ignore):
         return replace(settings, ignore=_ignored(settings, columns, but=name))
-    # The reader left it out, so it is overruled; the others that it left out stay out.
+    return overruling(settings, columns, name)
+
+
+def overruling(settings: Settings, columns: list[Column], name: str = "") -> Settings:
+    """Take the doubtful columns and `name` as classifiers. Any others that the reader left out stay out."""
     others = (column.name for column in columns if column.role == "out" and column.name != name)
-    return replace(without(settings, columns, others), classifiers=ALL)
+    return replace(without(settings, columns, others), classifiers=_ALL)
 
 
 def _ignored(settings: Settings, columns: list[Column], but: str = "") -> tuple[str, ...]:

@@ -30,12 +30,16 @@ class Shown:
     top: Preview | None = None
 
     @property
+    def own_report(self) -> Report | None:
+        """The report, unless it stands in for a table that was refused."""
+        return None if self.outcome and self.outcome.problem else self.report
+
+    @property
     def columns(self) -> list[Column]:
         if not (self.job and self.top):
             return []
         outcome = self.outcome or Outcome()
-        read = outcome.report.columns if outcome.report else None
-        return marked(self.top, self.job.settings, read, outcome.doubtful)
+        return marked(self.top, self.job.settings, outcome.columns, outcome.doubtful)
 
 
 class Results:

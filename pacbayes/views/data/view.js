@@ -26,6 +26,9 @@ export default function data({ root, page, connection, tools }) {
     }
   }
 
+  root.addEventListener("click", ({ target }) => {
+    if (target.id === "choose-file") connection.send("prepare", "0", { unseen: true });
+  });
   root.addEventListener("change", ({ target }) => {
     if (target.id !== "choose-file" || !target.files.length) return;
     upload(target.files[0]);

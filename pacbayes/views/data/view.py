@@ -4,7 +4,6 @@ from base64 import b64decode
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +18,7 @@ from pacbayes.maths.vote import VOTE_BOUNDS, VOTE_NOTE
 from pacbayes.models import link
 from pacbayes.plots.kl_plot import kl_marks
 from pacbayes.views.data import columns
-from pacbayes.views.data.jobs import Job, Outcome
+from pacbayes.views.data.jobs import Job, Outcome, warm_up
 from pacbayes.views.data.results import Results, Shown
 from pacbayes.views.data.uploads import MAX_UPLOAD, File, Uploads, example
 from pacbayes.web.experiment_parts import readout
@@ -83,8 +82,15 @@ class DataView(View):
         size, _, name = size_and_name.partition(" ")
         with self._arriving():
             self._uploads.begin(name.strip()[:200].strip() or "The file", int(size))
+        self.prepare(size)
         if not int(size):
             self.chunk("")
+
+    @action
+    def prepare(self, size: str) -> None:
+        """A file is being chosen or sent, which takes about as long as a worker does to start."""
+        if self.visit.later:
+            warm_up(int(size))
 
     @action
     def chunk(self, base64: str) -> None:
@@ -162,7 +168,7 @@ class DataView(View):
         elif what == "classifier" and position in names:
             settings = columns.without(settings, marked, [names[position]])
         elif what == "doubtful" and value == "1":
-            settings = replace(settings, classifiers=columns.ALL)
+            settings = columns.overruling(settings, marked)
         elif what == "doubtful":
             settings = columns.without(settings, marked, (c.name for c in marked if c.role == "doubtful"))
         elif what == "forget":
@@ -249,34 +255,43 @@ class DataView(View):
 
     @param.depends("shown", "busy")
     def origin(self) -> Context:
-        shown, current = self.shown, self._current()
-        problem = shown.outcome and shown.outcome.problem
-        waiting = [name for name in _CHOICES if getattr(self, name) != self.param[name].default]
+        job, own, current = self.shown.job, self.shown.own_report, self._current()
         return {
-            "shown": shown,
+            "name": job.file.name if job else self.data_file,
+            "read": own.read if own else "",
             "busy": self.busy,
-            "absent": not shown.job and self.data_file,
-            "problem": problem and problem.worded(_WORDS),
-            "cautions": [each.worded(_WORDS) for each in shown.report.cautions] if shown.report else [],
-            "awaiting": bool(waiting and not self.data_hash),
             "json": current and current.to_json(),
         }
 
-    @param.depends("shown", "visit.present")
+    @param.depends("shown")
+    def said(self) -> Context:
+        shown = self.shown
+        chosen = any(getattr(self, name) != usual for name, usual in self._no_choices().items())
+        return {
+            "shown": shown,
+            "absent": not shown.job and self.data_file,
+            "problem": shown.outcome and shown.outcome.problem.worded(_WORDS),
+            "cautions": [each.worded(_WORDS) for each in shown.report.cautions] if shown.report else [],
+            "awaiting": chosen and not self.data_hash,
+        }
+
+    @param.depends("shown")
     def preview(self) -> Context:
         job, outcome, marked = self.shown.job, self.shown.outcome, self.shown.columns
-        said = [outcome.problem, *(outcome.report.cautions if outcome.report else ())] if outcome else []
+        said = (
+            self.shown.own_report.cautions if self.shown.own_report else [outcome.problem if outcome else ()]
+        )
         parts = {part for message in said for part in message if isinstance(part, Field)}
         return {
             "job": job,
             "outcome": outcome,
+            "report": self.shown.own_report,
             "rows": self.shown.top.rows[:3] if self.shown.top else (),
             "columns": columns.shown(marked),
             "width": len(marked),
             "example": job and job.file is example(),
             "chosen": job and job.settings != Settings(),
             "classes": "class" in parts or bool(job and job.settings.classes),
-            "open": not self.visit.present or bool(outcome and outcome.problem),
         }
 
     @param.depends("shown")
@@ -295,6 +310,7 @@ class DataView(View):
         return {
             "record": placed,
             "report": shown.report,
+            "table": bool(shown.file),
             "marks": placed and kl_marks(placed.certificate),
             "scene": f"{self.key} {shown.file.mark if shown.file else ''}",
             "assumptions": placed and assumptions(placed.certificate),
