@@ -50,6 +50,7 @@ def named(first, second, third):
         b"label,a,b,c\n-1,-1,1,-1\n1,1,1,-9\n-9,-1,-9,-9\n",
         named("猫", "собака", "طائر").encode(),
         named("é", "è", "ê").encode("cp1252"),
+        "label,a,b,c\né,e\u0301,x,é\nx,x,x,y\ny,é,y,y\n".encode(),
         named("é", "x", "y").replace("é", "e\u0301", 1).encode(),
         named('"a, b"', '"two\nlines"', '5" disk').encode(),
         named("9007199254740992", "9007199254740993", "7").encode(),

@@ -151,7 +151,7 @@ def test_equal_members_keep_the_prior_and_its_zeros(loss):
 def test_the_search_reaches_a_good_member_that_the_prior_all_but_excludes():
     row = np.arange(1000)[:, None]
     losses = np.hstack([row < 100, row < 0, row < 0])
-    prior = [1 - 2e-12, 1e-12, 1e-12]
+    prior = [1, 1e-20, 1e-20]
     shared = certify_vote(losses, posterior=[0, 0.5, 0.5], prior=prior).tandem
     assert certify_vote(
         losses, posterior=optimal_vote_posterior(losses, prior=prior), prior=prior
