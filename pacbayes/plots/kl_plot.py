@@ -109,16 +109,18 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
     Every frame has the same number of points, at the same heights, so that one can glide into the next.
     """
     low, limits = kl_lower(c.gibbs_loss, c.budget), (0.0, end)
-    heights = 1.1 * top * np.linspace(0, 1, 13) ** 2
+    heights = 1.1 * top * np.linspace(0, 1, 15) ** 2
     p = np.append(kl_lower(c.gibbs_loss, heights[:0:-1]), kl_upper(c.gibbs_loss, heights))
     heights = np.append(heights[:0:-1], heights)
+    crossing = _crossing(c, low, lambda x: float(f"{x:.4g}"))
+    crossing["crossing"]["floor"] = [-top] * len(crossing["crossing"]["x"])
     side = 1 if true_risk < end / 2 else -1
     label = [round(true_risk + side * 0.015 * end, 3), "bottom_left" if side > 0 else "bottom_right"]
     return {
         "figure": kl_truth_figure,
         "data": {
             "curve": {"p": p.round(4).tolist(), "kl": [_short(y, top) for y in heights.tolist()]},
-            **_crossing(c, low, lambda x: float(f"{x:.4g}")),
+            **crossing,
             "truth": {"x": [round(true_risk, 3)]},
             "truth_label": {"y": [0], "text": [f"true risk {true_risk:.3f}"]},
         },

@@ -38,10 +38,10 @@ def notice(setting: Setting, fit: int, step: int, now: Outcome, best: Outcome) -
         return f"Trained with another weight on the KL, the certificate is just as valid. It says {risks}."
     if setting.model == "line" and setting.data in ("moons", "rings"):
         return f"No line can follow the {setting.data}, and the loss shows it. Try a curve."
-    return (
-        f"The same {setting.n:,} points trained the classifier and certified it, with no test set. "
-        "Now overdo it, or change the sample size."
-    )
+    earned = f"The same {setting.n:,} points trained it and certified it, with no test set."
+    if setting.model == "line":
+        return f"The posterior has settled between the two blobs. {earned}"
+    return f"The posterior is surer among the points than far from them. {earned}"
 
 
 def verdict(gibbs: Outcome, held: Holdout) -> str:

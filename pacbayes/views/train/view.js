@@ -1,6 +1,6 @@
 // Draws the plane, and plays or scrubs a training run from its reel, with no round trip. See film.py and picture.py.
 
-const PLAYING = 2000; // ms from the prior to the end
+const PLAYING = 2000; // ms from the prior to the end, unless the reel has only a few steps
 const EASING = 70; // ms in which the boundaries cover most of a jump
 
 const numbers = (text) => Float32Array.from(text ? text.split(",") : [], Number);
@@ -191,9 +191,10 @@ export default function train({ root, page, connection }) {
     const [step, steps] = [wanted(), Number(slider.max)];
     // The reel is this run's only if no other choice is on its way.
     const ready = reel && connection.choices.every(({ name }) => ["train_step", "train_holdout"].includes(name));
-    if (step !== steps) play = undefined;
+    page.foreseen = ready ? ["train_step"] : [];
+    if (step !== steps || !(ready || connection.isBusy)) play = undefined;
     if (play && ready) play.start ??= now - elapsed;
-    const progress = play ? (now - (play.start ?? now)) / PLAYING : 1;
+    const progress = play ? (now - (play.start ?? now)) / Math.min(PLAYING, 250 * stops.length) : 1;
     if (progress >= 1) play = undefined;
 
     let target = step === 0 || play ? stops[0] : step === steps ? stops.at(-1) : undefined;
@@ -251,7 +252,7 @@ export default function train({ root, page, connection }) {
     const slider = root.querySelector("#train-step");
     if (overlaid && (!slider || data("train:reel") !== film.reel || detail?.name === "open")) stop();
     if (!slider) {
-      play = undefined;
+      [play, page.foreseen] = [undefined, []];
       return;
     }
     // Another weight is judged by where its training ends.

@@ -17,10 +17,10 @@ from pacbayes.web.workers import Workers
 SIZES = 30, 100, 300, 1000, 3000
 # With no server: fewer sizes and steps, and steps between the two ends only for the best fit.
 _OFFLINE_SIZES, _OFFLINE_SEEDS, _OFFLINE_STRIDE = (30, 100, 1000), 3, 2
-_QUICK_ROWS = 300  # up to here, training takes less time than the rest of a page's first HTML
+_QUICK_ROWS = 300  # up to here, a link's first HTML can wait for training
 
 _SETTING = "train_data", "train_n", "train_model", "visit.seed"
-_RUN = *_SETTING, "train_fit", "arrivals"
+_RUN = *_SETTING, "train_fit", "arrived"
 
 Job = tuple[Callable[..., Any], *tuple[Hashable, ...]]  # a function of film.py, and its arguments
 
@@ -51,7 +51,7 @@ class Train(View):
     train_fit = param.Integer(BEST, bounds=(0, len(WEIGHTS) - 1), label="How closely to fit the sample")
     train_holdout = param.Boolean(False)
 
-    arrivals = param.Integer(0, precedence=-1, doc="Counts the jobs that have finished.")
+    arrived = param.Tuple((False, False), precedence=-1, doc="Whether the film is here, and the sweep.")
 
     def __init__(self, **fields: Any) -> None:
         super().__init__(**fields)  # type: ignore[no-untyped-call]
@@ -82,13 +82,14 @@ class Train(View):
         if self.visit.view == self.key and self.train_n <= _QUICK_ROWS and not self._frame:
             state = self._setting, self.train_fit, self.train_step
             self._linked = {state: film.frame(*state)}
-            self.arrivals += 1
+            self.param.trigger("arrived")
 
     @param.depends(*_SETTING, "train_fit", "train_step", "visit.view", watch=True)
     def _fetch(self) -> None:
         if self.visit.view != self.key:
             return self.cancel()
         self._held = {job: done for job in self._jobs if (done := self._held.get(job) or _FINISHED.get(job))}
+        self.arrived = tuple(job in self._held for job in self._jobs)
         job = next((job for job in self._jobs if job not in self._held), None)
         if not job:
             self.cancel()
@@ -101,7 +102,6 @@ class Train(View):
         self._held[job] = _FINISHED.setdefault(job, future.result())
         if len(_FINISHED) > _KEPT:
             del _FINISHED[next(iter(_FINISHED))]
-        self.arrivals += 1
         self._fetch()
 
     @property
@@ -181,11 +181,11 @@ class Train(View):
         midway = 0 < self.train_step < STEPS
         return {"fit": self.train_fit, "weights": WEIGHTS, "locked": self.visit.offline and midway}
 
-    @param.depends(*_SETTING, "arrivals")
+    @param.depends(*_SETTING, "arrived")
     def chart(self) -> Context:
         return film.chart(self._sweep.ends) if self._sweep else {"series": {}, "top": None}
 
-    @param.depends(*_SETTING, "arrivals")
+    @param.depends(*_SETTING, "arrived")
     def comparison(self) -> Context:
         if not self._sweep:
             return {"held": None}
