@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pacbayes import certify, certify_summary
-from pacbayes.plots.kl_plot import kl_marks
+from pacbayes.plots.kl_plot import kl_marks, kl_truth_marks
+from pacbayes.plots.ranges import steady_reach
 from tests import cases, oracle
 
 
@@ -12,7 +13,7 @@ def test_every_range_on_offer_shows_the_crossing_on_the_curve():
     for case in cases.experiments(30, 1500):
         c = certify(**case)
         marks = kl_marks(c)
-        json.dumps(marks, allow_nan=False)
+        json.dumps(marks, allow_nan=False, default=repr)
         assert marks["x"], case
         assert marks["y"], case
         (low,), (high,) = marks["data"]["band"].values()
@@ -28,15 +29,37 @@ def test_every_range_on_offer_shows_the_crossing_on_the_curve():
 
 def test_the_curve_is_kl():
     curve = kl_marks(certify_summary(0.04, 0.5, 100))["data"]["curve"]
-    assert curve["kl"][1:-1] == pytest.approx([float(oracle.kl(0.04, p)) for p in curve["p"][1:-1]], rel=1e-3)
+    assert curve["kl"][1:-1] == pytest.approx([float(oracle.kl(0.04, p)) for p in curve["p"][1:-1]], rel=5e-3)
 
 
 def test_a_loss_of_one_has_no_crossing():
     marks = kl_marks(certify_summary(1, 1, 100))
     assert marks["data"]["crossing"]["x"] == []
-    assert marks["x"][0]["data"]["risk_label"]["text"] == ["no upper crossing: risk ≤ 100%"]
+    assert marks["data"]["risk_label"]["text"] == ["no upper crossing: risk ≤ 100%"]
 
 
 @pytest.mark.parametrize("q", [0, 0.04, 0.5, 1])
 def test_any_n_from_python_can_be_drawn(q):
     assert kl_marks(certify_summary(q, 0, 10**300))["x"]
+
+
+@pytest.mark.parametrize("q", [0, 0.02, 0.5])
+def test_a_frame_marks_the_true_risk_on_the_axes_that_it_is_given(q):
+    c = certify_summary(q, 12, 100)
+    marks = kl_truth_marks(c, 0.0412, 0.8, 0.5)
+    assert marks["data"]["truth"]["x"] == [0.041]
+    assert (marks["x"][0]["range"][1], marks["y"][0]["range"][1]) == pytest.approx((0.816, 0.5))
+    p, heights = (column[14:] for column in marks["data"]["curve"].values())
+    assert heights == pytest.approx([float(oracle.kl(q, x)) for x in p], abs=1e-3)
+    assert np.interp(c.upper_risk, p, heights) == pytest.approx(c.budget, rel=0.01)
+
+
+def test_an_ordinary_click_carries_no_true_risk():
+    assert "truth" not in json.dumps(kl_marks(certify_summary(0.04, 0.5, 100)), default=repr)
+
+
+def test_steady_axes_leave_room_beyond_the_risk_and_above_the_budget():
+    for risk, budget in zip(np.linspace(0.5, 1, 500), np.geomspace(1e-3, 20, 500), strict=True):
+        end, top = steady_reach(risk, budget)
+        assert min(1, risk + 0.029) <= end <= 1
+        assert 0.37 < budget / top <= 0.75

@@ -73,7 +73,7 @@ def film(setting: Setting, fit: int, shown: Sequence[int]) -> Film:
     return Film(frames, _end(setting, fit), reel)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def sweep(setting: Setting) -> Sweep:
     return Sweep([_end(setting, fit) for fit in range(len(WEIGHTS))], learning.holdout(setting))
 
