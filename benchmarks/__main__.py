@@ -3,9 +3,9 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import hall, library, models, page, tables
+from benchmarks import hall, library, models, page, tables, train
 
-PARTS = {"library": library, "models": models, "tables": tables, "page": page, "hall": hall}
+PARTS = {"library": library, "models": models, "tables": tables, "page": page, "train": train, "hall": hall}
 
 chosen = sys.argv[1:] or list(PARTS)
 if not set(chosen) <= set(PARTS):

@@ -64,7 +64,7 @@ def in_the_browser(server):
 
 
 def bystander(server, pipe):
-    """Clicks in the experiment, in a process of its own. Whenever it is asked, it hands over the delays so far."""
+    """Clicks in the experiment, in a process of its own. When asked, it hands over the delays so far."""
 
     async def clicking():
         visitor, delays = await Visitor().join(server), []
@@ -80,7 +80,7 @@ def bystander(server, pipe):
 
 
 async def rush(server, pipe, name, seeds):
-    """A room on one link presses Train at once; with `seeds`, each straight after taking a sample of its own."""
+    """A room on one link presses Train at once; given a seed, a visitor first takes that sample."""
 
     def delays():
         pipe.send(None)

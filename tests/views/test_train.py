@@ -209,10 +209,10 @@ def test_a_bound_that_fails_is_said_to(data):
     unlucky = Outcome(certify_summary(0.1, 2, 100), 0.5)
     assert "fallen short" in notice.notice(Setting(data, 100, "line", 0), BEST, 5, unlucky, unlucky)
     assert notice.verdict(unlucky, Holdout(50, 50, 20, 0.55, 0.5)) == (
-        "Here the certificate is lower. The certificate fails on this sample, as it may on one in twenty."
+        "Here the certificate is lower. The certificate fails here, as it may on one sample in twenty."
     )
     assert notice.verdict(unlucky._replace(true_risk=0.1), Holdout(50, 50, 0, 0.06, 0.1)) == (
-        "Here the hold-out bound is lower. The hold-out bound fails on this sample, as it may on one in twenty."
+        "Here the hold-out bound is lower. The hold-out bound fails here, as it may on one sample in twenty."
     )
 
 

@@ -54,5 +54,5 @@ def verdict(gibbs: Outcome, held: Holdout) -> str:
         ("hold-out bound", held.bound, held.true_risk),
     ):
         if bound < risk - ACCURACY / 2:
-            said += f" The {name} fails on this sample, as it may on one in twenty."
+            said += f" The {name} fails here, as it may on one sample in twenty."
     return said

@@ -79,6 +79,7 @@ class Train(View):
     # The work starts as soon as the view shows, so that Train has nothing to wait for.
 
     def opened(self) -> None:
+        self._fetch()
         if self.visit.view == self.key and self.train_n <= _QUICK_ROWS and not self._frame:
             state = self._setting, self.train_fit, self.train_step
             self._linked = {state: film.frame(*state)}
@@ -86,8 +87,9 @@ class Train(View):
 
     @param.depends(*_SETTING, "train_fit", "train_step", "visit.view", watch=True)
     def _fetch(self) -> None:
-        if self.visit.view != self.key:
-            return self.cancel()
+        if self.visit.opening or self.visit.view != self.key:
+            self.cancel()
+            return
         self._held = {job: done for job in self._jobs if (done := self._held.get(job) or _FINISHED.get(job))}
         self.arrived = tuple(job in self._held for job in self._jobs)
         job = next((job for job in self._jobs if job not in self._held), None)
@@ -96,7 +98,6 @@ class Train(View):
         elif not (self.busy and job == self._awaited):
             self._awaited = job
             self.compute(_WORKERS, partial(job[0], *job[1:]), partial(self._arrive, job))
-        return None
 
     def _arrive(self, job: Job, future: Future[Any]) -> None:
         self._held[job] = _FINISHED.setdefault(job, future.result())
