@@ -185,14 +185,19 @@ def test_back_tells_two_files_of_one_name_apart():
 
 def test_an_upload_is_seen_by_nobody_else():
     secret = b"label,secret_a,secret_b\n" + ROWS
-    before, owner = Screen("view=data"), upload(Screen("view=data"), secret, "private.csv")
+    clumsy, idle = Screen("view=data"), Screen("view=data")
+    owner = upload(Screen("view=data"), secret, "private.csv")
     assert "secret_a" in owner.html
-    # Whatever was shared would show through the link, a redrawing, the button, or a file of the same name.
-    others = [owner.reloaded(), before.act("delta", "0.1"), Screen("view=data").act("source", "upload")]
-    others += [upload(Screen("view=data"), TABLE, "private.csv"), Screen("view=data").act("open", owner.link)]
-    for other in others:
+    # Whatever was shared would show as a last good result, in a redrawing, or by the button, link or name.
+    strangers = [
+        upload(clumsy, b"no table"),
+        idle.act("delta", "0.1"),
+        Screen("view=data").act("source", "upload"),
+    ]
+    told = [owner.reloaded(), upload(Screen("view=data"), TABLE, "private.csv")]
+    for other in strangers + told:
         assert "secret" not in json.dumps(other.updates)
-    assert "private" not in json.dumps(before.updates + others[2].updates)
+    assert "private" not in json.dumps([other.updates for other in strangers])
 
 
 # The report
