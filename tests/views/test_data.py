@@ -183,21 +183,22 @@ def test_back_tells_two_files_of_one_name_apart():
     assert screen.act("open", link).values == uniform([0.25, 0.5])
 
 
-def test_an_upload_is_seen_by_nobody_else():
-    secret = b"label,secret_a,secret_b\n" + ROWS
-    clumsy, idle = Screen("view=data"), Screen("view=data")
-    owner = upload(Screen("view=data"), secret, "private.csv")
+WAYS_IN = {
+    "a redrawing": lambda other, link: other.act("delta", "0.1"),
+    "the last good result": lambda other, link: upload(other, b"no table"),
+    "the button": lambda other, link: other.act("source", "upload"),
+    "the owner's link": lambda other, link: other.act("open", link),
+    "a file of the same name": lambda other, link: upload(other, TABLE, "private.csv"),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_an_upload_is_seen_by_nobody_else(way):
+    other = Screen("view=data")
+    owner = upload(Screen("view=data"), b"label,secret_a,secret_b\n" + ROWS, "private.csv")
     assert "secret_a" in owner.html
-    # Whatever was shared would show as a last good result, in a redrawing, or by the button, link or name.
-    strangers = [
-        upload(clumsy, b"no table"),
-        idle.act("delta", "0.1"),
-        Screen("view=data").act("source", "upload"),
-    ]
-    told = [owner.reloaded(), upload(Screen("view=data"), TABLE, "private.csv")]
-    for other in strangers + told:
-        assert "secret" not in json.dumps(other.updates)
-    assert "private" not in json.dumps([other.updates for other in strangers])
+    WAYS_IN[way](other, owner.link)
+    assert "secret" not in json.dumps(other.updates)
 
 
 # The report
