@@ -1,4 +1,4 @@
-"""Which result the page shows: the one that was asked for, or after a bad table the last good one."""
+"""Which result the page shows: the one that was asked for, or after a bad upload the last good one."""
 
 import logging
 from concurrent.futures import BrokenExecutor, Future
@@ -53,7 +53,9 @@ class Results:
 
     def of_table(self, job: Job, paper: Shown) -> Shown:
         outcome, good = self._find(job), self._good
-        if not (outcome and outcome.problem and good.record):
+        # A refused choice of columns shows no result: the one before it would pass for this table's.
+        is_new_upload = job.file is not example() and job.file is not good.file
+        if not (outcome and outcome.problem and good.record and is_new_upload):
             shown = self._result(job)
         elif good.job:  # with today's δ and posterior
             shown = self._result(replace(job, file=good.job.file, settings=good.job.settings))
