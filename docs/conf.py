@@ -1,5 +1,6 @@
 project = "pacbayes"
 extensions = ["myst_parser", "sphinx.ext.autodoc", "pacbayes.sphinx"]
+pacbayes_links = "http://localhost:5006/app"
 exclude_patterns = ["_build"]
 default_role = "code"
 autodoc_typehints = "none"

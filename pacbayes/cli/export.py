@@ -1,18 +1,51 @@
 """`pacbayes export`."""
 
+import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from pacbayes.cli import options
 
+Item = TypeVar("Item")
+
 
 @click.command()
 @click.argument("out", type=options.FILE, metavar="OUT.html")
+@click.option(
+    "--views",
+    metavar="all|VIEW,...",
+    help="All that need no server, or a list; the file opens on the first.  [default: experiment]",
+)
 @options.presets
-def export(out: Path, presets: Path | None) -> None:
-    """Write the experiment as one file that needs no server or network."""
-    from pacbayes.export.offline import export
+@click.option("--tour", type=options.FILE, help="Your own copy of tour.yaml.")
+@click.option("--script", type=options.FILE, help="Also write the script for pages that embed the file.")
+def export(
+    out: Path, views: str | None, presets: Path | None, tour: Path | None, script: Path | None
+) -> None:
+    """Write the experiment, or the whole course, as one file that needs no server or network."""
+    from pacbayes.hosts.offline.course import Course, views_named
+    from pacbayes.hosts.offline.export import HOST_SCRIPT, page, write
 
-    export(out, presets)
+    if views is None:
+        views = "experiment,tour" if tour else "experiment"
+    course = Course(views_named(views.removesuffix(",").split(",")), presets, {"tour": tour} if tour else {})
+    if tour and "tour" not in (view.key for view in course.views):
+        raise ValueError("--tour is given, but --views leaves the tour out")
+    for path in filter(None, (out, script)):  # now, and not after all the work
+        if not path.parent.is_dir():
+            raise ValueError(f"{path} cannot be written: there is no folder {path.parent}")
+    if script and script.resolve() == out.resolve():
+        raise ValueError("--script must name another file than the page")
+    write(out, page(course, _progress))
     click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.2f} MB).")
+    if script:
+        write(script, HOST_SCRIPT.read_text(encoding="utf-8"))
+        click.echo(f"Wrote {script}.")
+
+
+def _progress(key: str, count: int, items: Iterator[Item]) -> Iterator[Item]:
+    with click.progressbar(items, count, f"{key:<10} {count:>7,} states", file=sys.stderr) as bar:
+        yield from bar

@@ -1,25 +1,90 @@
-// Fits each pacbayes iframe to its content, and tells it whether this page is light or dark.
+// For a page with pacbayes iframes. It starts each when it nears the screen, downloads their file once,
+// fits each to its content, and tells it whether this page is light or dark.
 (() => {
-  const frames = () => [...document.querySelectorAll('iframe[src*="embed=1"]')];
-  const tell = () =>
-    frames().forEach((frame) => {
-      const [r, g, b] = getComputedStyle(frame)
-        .color.match(/[\d.]+/g)
-        .map(Number); // light text: a dark page
-      frame.contentWindow.postMessage({ pacbayes: "theme", theme: r + g + b > 384 ? "dark" : "light" }, "*");
-    });
+  const EMBEDS = 'iframe[src*="embed=1"]';
+  if (Reflect.has(window, "pacbayesHost")) return;
+  Reflect.set(window, "pacbayesHost", true);
+
+  const frames = () => /** @type {HTMLIFrameElement[]} */ ([...document.querySelectorAll(EMBEDS)]);
+  const known = new WeakSet();
+  const files = new Map();
+
+  // A frame that is put back into the page begins anew; one that is sent elsewhere adds to the page's history.
+  function restart(frame, html) {
+    const [parent, next] = [frame.parentNode, frame.nextSibling];
+    frame.remove();
+    if (html === undefined) frame.removeAttribute("srcdoc");
+    else frame.srcdoc = html;
+    frame.loading = "eager";
+    parent?.insertBefore(frame, next);
+  }
+
+  // Each link is another address, so frames that fetched the file themselves would each download it.
+  // Nothing is gained for a server's page, and a file on disk or on another site cannot be read from here.
+  async function download(frame) {
+    const { origin, pathname, protocol } = new URL(frame.src);
+    const isShared = origin === location.origin && protocol.startsWith("http") && /\.html?$/.test(pathname);
+    if (!isShared || frame.hasAttribute("sandbox")) return undefined;
+    if (!files.has(pathname))
+      files.set(
+        pathname,
+        fetch(pathname).then((answer) => (answer.ok ? answer.text() : undefined)),
+      );
+    return files.get(pathname).catch(() => undefined);
+  }
+
+  const nearing = new IntersectionObserver(
+    async (entries) => {
+      const near = entries.filter(({ isIntersecting }) => isIntersecting).map(({ target }) => target);
+      for (const frame of near) nearing.unobserve(frame);
+      for (const frame of near) restart(frame, await download(frame));
+    },
+    { rootMargin: "400px" },
+  );
+
+  function holdBack() {
+    for (const frame of frames().filter((each) => !known.has(each))) {
+      known.add(frame);
+      if (frame.contentDocument?.querySelector(".pacbayes")) continue; // it started before this script
+      restart(frame, "");
+      nearing.observe(frame);
+    }
+  }
+
+  // Light text means a dark page. A canvas turns a colour in any notation into red, green and blue.
+  const canvas = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+  function themeAround(frame) {
+    if (!canvas) return "light";
+    canvas.clearRect(0, 0, 1, 1);
+    canvas.fillStyle = getComputedStyle(frame).color;
+    canvas.fillRect(0, 0, 1, 1);
+    const [red, green, blue] = canvas.getImageData(0, 0, 1, 1).data;
+    return red + green + blue > 384 ? "dark" : "light";
+  }
+
+  function tell() {
+    for (const frame of frames())
+      frame.contentWindow?.postMessage({ pacbayes: "theme", theme: themeAround(frame) }, "*");
+  }
+
   addEventListener("message", ({ source, data }) => {
     const frame = frames().find((each) => each.contentWindow === source);
-    if (frame && data?.pacbayes === "height") {
-      frame.style.height = `${data.height}px`;
-      tell();
-    }
-  });
-  const watcher = new MutationObserver(tell);
-  addEventListener("load", () => {
-    for (const element of [document.documentElement, document.body]) watcher.observe(element, { attributes: true });
+    if (!frame || data?.pacbayes !== "height") return;
+    frame.style.boxSizing = "content-box";
+    frame.style.height = `${data.height}px`;
     tell();
   });
+
+  function watchTheme() {
+    const watcher = new MutationObserver(tell);
+    for (const element of [document.documentElement, document.body]) watcher.observe(element, { attributes: true });
+    tell();
+  }
+
+  new MutationObserver(holdBack).observe(document.documentElement, { childList: true, subtree: true });
+  holdBack();
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", watchTheme);
+  else watchTheme();
   addEventListener("transitionend", tell);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", tell);
 })();

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 import param
@@ -6,7 +7,7 @@ from pacbayes.formats.tour import Step, load_tour
 from pacbayes.models import link
 from pacbayes.views.tour import slides
 from pacbayes.web.experiment_parts import ExperimentParts
-from pacbayes.web.view import Context, action
+from pacbayes.web.view import Context, Grid, action
 from pacbayes.web.visit import LOG
 
 
@@ -20,10 +21,15 @@ class Tour(ExperimentParts):
     step_guess: param.Selector[str] = param.Selector(objects=["none", "rise", "fall", "stay"])
     step_resume = param.Integer(0, bounds=(0, 10_000), doc="The slide at which the tour was left.")
 
+    watched: tuple[str, ...] = param.Parameter((), precedence=-1)  # type: ignore[assignment]
+    wandered = param.Boolean(False, precedence=-1, doc="Whether the controls have left the slide's values.")
+    asking = param.Boolean(False, precedence=-1, doc="Whether a prediction is being asked for.")
+
     # What the tour file makes of `step`, as read when the step was set.
     slide: slides.Slide | None = None
     count = 0
     problem = ""
+    _logged: frozenset[str] = frozenset()
 
     def check(self) -> None:
         steps = self._steps()
@@ -39,6 +45,17 @@ class Tour(ExperimentParts):
 
     def usual_experiment(self) -> dict[str, Any] | None:
         return self.slide.values if self.slide else None
+
+    def choices(self) -> list[Grid]:
+        """Every slide with every preset. A guess shows only while the controls are as the slide set them."""
+        (presets,), steps = super().choices(), self._steps()
+        grids: list[Grid] = [{"step": [number], **presets} for number in range(1, 2 * len(steps) + 2)]
+        for number, step in enumerate(steps, 1):
+            with suppress(ValueError):  # its slides say what the presets lack
+                values = slides.slide(self.experiment.presets, step, True).values
+                guesses = {"step": [2 * number], "step_guess": list(self.param["step_guess"].objects)}
+                grids.append(guesses | {field: [values[field]] for field in presets})
+        return grids
 
     def _steps(self) -> tuple[Step, ...]:
         return load_tour(self.visit.files.get(self.key))
@@ -69,9 +86,18 @@ class Tour(ExperimentParts):
                     self.experiment.presets, steps[(self.step - 1) // 2], self.step % 2 == 0
                 )
         except ValueError as error:
-            LOG.error("%s", error)
             self.problem = str(error)
+            if self.problem not in self._logged:
+                self._logged |= {self.problem}
+                LOG.error("%s", error)
+        self.watched = self.slide.step.watch if self.slide else ()
         self.put_back("")
+        self._compare_with_the_slide()
+
+    @param.depends("experiment.certificate", watch=True)
+    def _compare_with_the_slide(self) -> None:
+        self.wandered = bool(self.slide and link.write(self.experiment, self.slide.values))
+        self.asking = bool(self.slide and not self.slide.is_answer and not self.wandered)
 
     @action
     def put_back(self, _: str) -> None:
@@ -85,15 +111,16 @@ class Tour(ExperimentParts):
             self.param.update(step=min(self.step + int(by), self.count + 1), step_guess="none")
 
     @action
+    def again(self, _: str) -> None:
+        self.step = 1
+
+    @action
     def guess(self, outcome: str) -> None:
         if self.slide and not self.slide.is_answer:
             self.visit.set(step_guess=outcome)
             self.step += 1
 
-    def _wandered(self) -> bool:
-        return bool(self.slide and link.write(self.experiment, self.slide.values))
-
-    @param.depends("step", "step_guess", "experiment.certificate")
+    @param.depends("step", "step_guess", "wandered", "visit.embed")
     def words(self) -> Context:
         return {
             "step": self.step,
@@ -101,15 +128,17 @@ class Tour(ExperimentParts):
             "slide": self.slide,
             "problem": self.problem,
             "guess": self.step_guess,
-            "wandered": self._wandered(),
-            "views": list(self.visit.views.values()),
+            "wandered": self.wandered,
+            # An embed has no header to come back by.
+            "others": [
+                view for view in self.visit.views.values() if view is not self and not self.visit.embed
+            ],
         }
 
-    @param.depends("step", "experiment.certificate")
+    @param.depends("watched", "experiment.certificate")
     def readout(self) -> Context:
-        return super().readout() | {"watched": self.slide.step.watch if self.slide else ()}
+        return super().readout() | {"watched": self.watched}
 
-    @param.depends("step", "experiment.certificate")
+    @param.depends("asking", "experiment.certificate")
     def kl_plot(self) -> Context:
-        asking = self.slide and not self.slide.is_answer and not self._wandered()
-        return super().kl_plot() | {"ghost": not asking}  # the last state is often the answer
+        return super().kl_plot() | {"ghost": not self.asking}  # the last state is often the answer

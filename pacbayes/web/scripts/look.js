@@ -38,8 +38,11 @@ export class Look {
 
   // The host's script is the other side. Only a height goes out, and only a theme comes in.
   talkToHost() {
-    const tell = () =>
-      parent.postMessage({ pacbayes: "height", height: Math.ceil(this.root.getBoundingClientRect().height) }, "*");
+    const tell = () => {
+      const { width, height } = this.root.getBoundingClientRect();
+      // In a closed tab or dropdown there is nothing to measure.
+      if (width) parent.postMessage({ pacbayes: "height", height: Math.ceil(height) }, "*");
+    };
     new ResizeObserver(tell).observe(this.root);
     addEventListener("message", ({ source, data }) => {
       if (source !== parent || data?.pacbayes !== "theme") return;

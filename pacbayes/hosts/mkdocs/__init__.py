@@ -1,0 +1,1 @@
+"""Embeds in a MkDocs site."""

@@ -1,0 +1,87 @@
+"""The `pacbayes` plugin: a fenced block of options becomes an embed."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, get_plugin_logger
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
+
+from pacbayes.hosts.offline import export
+from pacbayes.hosts.offline.embed import Embed, courses, read_embed
+
+_FOLDER = "assets"
+_SCRIPT = f"{_FOLDER}/pacbayes.js"
+_LOG = get_plugin_logger("pacbayes")
+# Any fenced block, so that one which only shows ours, inside a longer fence, is passed over whole.
+_FENCE = re.compile(
+    r"^(?P<indent>[ \t>]*)(?P<fence>(?P<mark>[`~])(?P=mark){2,})(?P<language>[^`\n]*)\n"
+    r"(?P<body>.*?)^[ \t>]*(?P=fence)(?P=mark)*[ \t]*$",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+class PacBayesPlugin(BasePlugin[Config]):  # type: ignore[no-untyped-call]
+    def __init__(self) -> None:
+        self._embeds: list[Embed] = []
+        self._pages: dict[str, str] = {}  # by fingerprint
+
+    def on_startup(self, **_: object) -> None:
+        """With this method, `mkdocs serve` keeps the plugin, and so its pages, from one build to the next."""
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        self._embeds = []
+
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        def locate(name: str) -> Path:
+            folder = "" if name.startswith("/") else Path(page.file.src_uri).parent
+            return Path(config.docs_dir, folder, name.lstrip("/"))
+
+        def replace(block: re.Match[str]) -> str:
+            if block["language"].strip(" {}") != "pacbayes":
+                return block[0]
+            try:
+                embed = read_embed(dict(_options(block["body"])), locate)
+            except ValueError as error:
+                # MkDocs has taken the front matter off the top.
+                line = page.file.content_string.count("\n") - markdown.count("\n", block.start()) + 1
+                raise PluginError(f"{page.file.src_uri}:{line}: pacbayes: {error}") from None
+            self._embeds.append(embed)
+            address = get_relative_url(f"{_FOLDER}/{embed.course.name}", page.url)
+            indent = block["indent"]
+            return f"{indent}\n{indent}{embed.iframe(address)}\n{indent}"
+
+        return _FENCE.sub(replace, markdown)
+
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        """In the head, to be there before any frame; and on every page, for Material's instant navigation."""
+        script = f'<script src="{get_relative_url(_SCRIPT, page.url)}"></script>'
+        return output.replace("</head>", f"{script}</head>", 1)
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        Path(config.site_dir, _FOLDER).mkdir(exist_ok=True)
+        export.write(Path(config.site_dir, _SCRIPT), export.HOST_SCRIPT.read_text(encoding="utf-8"))
+        earlier, self._pages = self._pages, {}
+        for course in courses(self._embeds):
+            if not (page := earlier.get(course.fingerprint)):
+                _LOG.info("working out %s", ", ".join(view.key for view in course.views))
+                page = export.page(course)
+            self._pages[course.fingerprint] = page
+            export.write(Path(config.site_dir, _FOLDER, course.name), page)
+
+
+def _options(body: str) -> Iterator[tuple[str, str]]:
+    """Lines such as `n: 200`, or `:n: 200` as in Sphinx."""
+    seen = set()
+    for line in filter(None, (line.strip(" \t>") for line in body.splitlines())):
+        if not (option := re.fullmatch(r""":?([\w-]+):\s*(["']?)(.*)\2""", line)):
+            raise ValueError(f"{line[:40]!r} is not an option such as 'n: 200'")
+        if option[1] in seen:
+            raise ValueError(f"{option[1]} is given twice")
+        seen.add(option[1])
+        yield option[1], option[3]

@@ -1,0 +1,91 @@
+"""What goes into one file: some views, with the presets and the other files that they read."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import pacbayes
+from pacbayes.formats import yaml_tree
+from pacbayes.formats.presets import CONTROLS, load_presets
+from pacbayes.models import link
+from pacbayes.models.experiment import Experiment
+from pacbayes.views import VIEWS
+from pacbayes.web.view import View
+from pacbayes.web.visit import Visit
+
+MAX_COMBINATIONS = 5000  # of the presets
+
+Axes = dict[str, list[str]]  # a grid, as a link writes its values
+Kind = TypeVar("Kind", bound=Visit)
+
+
+@dataclass(frozen=True)
+class Course:
+    views: tuple[type[View], ...] = VIEWS[:1]
+    presets: Path | None = None
+    files: Mapping[str, Path] = field(default_factory=dict)  # by the key of the view that reads each
+
+    def visit(self, kind: type[Kind]) -> Kind:
+        """Raises a ValueError if a file has a mistake."""
+        experiment = Experiment(presets=self.presets)
+        sizes = {name: len(getattr(experiment.presets, name)) for name in CONTROLS}
+        if (count := math.prod(sizes.values())) > MAX_COMBINATIONS:
+            factors = " × ".join(f"{size} of {name}" for name, size in sizes.items())
+            raise ValueError(
+                f"the presets make {count:,} combinations ({factors}), but the limit is {MAX_COMBINATIONS:,}"
+            )
+        visit = kind(self.views, experiment, files=self.files, offline=True)
+        for view in visit.views.values():
+            view.check()
+        return visit
+
+    @property
+    def name(self) -> str:
+        """Of its file in a site. Adding a view keeps the name, so that pages already built stay right."""
+        own = sorted((key, path.read_bytes()) for key, path in self.files.items())
+        return f"pacbayes-{_digest(load_presets(self.presets), own)}.html"
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with anything that would change the file."""
+        return _digest(self.name, [view.key for view in self.views], _source())
+
+
+def grids(view: View) -> list[Axes]:
+    return [
+        {name: [link.as_text(value) for value in values] for name, values in grid.items()}
+        for grid in view.choices()
+    ]
+
+
+@cache
+def serverless() -> dict[str, type[View]]:
+    """The views that a file can hold, by their keys."""
+    return {key: type(view) for key, view in Visit(VIEWS, offline=True).views.items() if view.choices()}
+
+
+def views_named(names: Iterable[str]) -> tuple[type[View], ...]:
+    """In the order given, the first being home. "all" stands for every view that needs no server."""
+    found: dict[str, type[View]] = {}
+    for name in (name.strip().lower() for name in names):
+        renamed = (view.aliases.get(f"view={name}") for view in VIEWS)
+        key = next(filter(None, renamed), name).removeprefix("view=").partition("&")[0]
+        if key != "all" and key not in serverless():
+            cause = "needs a server" if any(view.key == key for view in VIEWS) else "is no view"
+            raise ValueError(f"{name[:40]!r} {cause}; a file can hold {', '.join(serverless())}")
+        found |= serverless() if key == "all" else {key: serverless()[key]}
+    return tuple(found.values())
+
+
+def _digest(*things: object) -> str:
+    return hashlib.sha256(repr(things).encode()).hexdigest()[:12]
+
+
+@cache
+def _source() -> str:
+    paths = {*Path(pacbayes.__file__).parent.rglob("*.*"), yaml_tree.shipped("tour.yaml")}
+    return _digest([path.read_bytes() for path in sorted(paths) if path.is_file() and path.suffix != ".pyc"])

@@ -1,0 +1,123 @@
+// Stands in for Python: it answers a control's message with the fragments that tables.py stored.
+
+import { readLink } from "pacbayes/reading";
+
+async function unpack(name) {
+  const packed = atob(document.getElementById(`pack:${name}`)?.textContent ?? "");
+  const bytes = new Uint8Array(packed.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = packed.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+export async function openLookup(query) {
+  const [index, bokeh] = await Promise.all([unpack("index"), unpack("bokeh")]);
+  document.head.append(Object.assign(document.createElement("script"), { textContent: bokeh }));
+  return new Lookup(JSON.parse(index), query);
+}
+
+class Lookup {
+  tables = {}; // of the views that have been opened
+  remarks = [];
+
+  constructor(index, query) {
+    this.index = index;
+    this.fields = { ...index.defaults };
+    this.open(query);
+  }
+
+  on(_, listener) {
+    this.listener = listener;
+  }
+
+  async send_msg({ id, name, value }) {
+    if (name === "open") this.open(value);
+    else if (name !== "hello" && name !== "ping") this.act(name, value);
+    await this.load(this.fields.view);
+    this.listener({ ...(name === "ping" ? {} : this.frame()), answers: id });
+  }
+
+  async load(view) {
+    if (this.tables[view]) return;
+    const { tables, fragments } = JSON.parse(await unpack(`view:${view}`));
+    Object.assign(this.index.fragments, fragments);
+    this.tables[view] = tables;
+  }
+
+  // Other views stay as they were left, though a link does not speak of them.
+  open(query) {
+    const { given, remarks } = readLink(query, this.index);
+    for (const [name, text] of Object.entries(this.index.defaults)) {
+      if ((this.index.owners[name] ?? given.view) === given.view) this.fields[name] = text;
+    }
+    this.go(given, true);
+    const lost = Object.keys(given).filter(
+      (name) => ![this.fields[name], this.index.defaults[name]].includes(given[name]),
+    );
+    this.remarks = [
+      ...remarks,
+      ...lost.map((name) => `The link's ${name} was left out: with the rest of this link, it needs a server`),
+    ];
+  }
+
+  act(name, value) {
+    this.remarks = [];
+    if (name === "view" && value !== this.fields.view) this.go({ ...this.grid.again, view: value }, true);
+    else if (name in this.fields) this.go({ [name]: value });
+    else this.go(this.leads[`${name}=${value}`] ?? {});
+  }
+
+  // To the state that has the `wanted` values, and otherwise is nearest to this one.
+  go(wanted, entering = false) {
+    const { grids, defaults } = this.index;
+    const view = wanted.view ?? this.fields.view;
+    const offered = new Set(grids[view].flatMap(({ axes }) => Object.keys(axes)));
+    const options = grids[view].map((grid) => {
+      const fields = { ...this.fields, ...(entering && grid.usual), ...wanted };
+      let distance = 0;
+      for (const [place, [name, values]] of Object.entries(grid.axes).entries()) {
+        // A slider writes 0.5 where Python may have written 0.50.
+        const found = values.find((each) => each === fields[name]) ?? values.find((each) => +each === +fields[name]);
+        if (found === undefined) distance += (name in wanted ? 1e6 : 1e3) / 2 ** place;
+        fields[name] = found ?? [grid.usual[name], defaults[name]].find((each) => values.includes(each)) ?? values[0];
+      }
+      const unused = [...offered].filter((name) => !grid.axes[name] && fields[name] !== defaults[name]);
+      return { grid, fields, unused, distance: distance + unused.length };
+    });
+    const nearest = options.reduce((best, option) => (option.distance < best.distance ? option : best));
+    this.grid = nearest.grid;
+    this.fields = nearest.fields;
+    this.unused = nearest.unused;
+  }
+
+  link() {
+    const { defaults, owners } = this.index;
+    const { view } = this.fields;
+    const told = Object.entries(this.fields).filter(
+      ([name, text]) =>
+        text !== (this.grid.usual[name] ?? defaults[name]) &&
+        (owners[name] ?? view) === view &&
+        !this.unused.includes(name),
+    );
+    return `${new URLSearchParams(told)}`.replaceAll("%2C", ",");
+  }
+
+  frame() {
+    const { view, theme, embed, present } = this.fields;
+    const { axes } = this.grid;
+    const found = {};
+    for (const [name, [fields, numbers]] of Object.entries(
+      this.tables[view][this.index.grids[view].indexOf(this.grid)],
+    )) {
+      const row = fields.reduce((row, field) => row * axes[field].length + axes[field].indexOf(this.fields[field]), 0);
+      if (numbers[row] >= 0) found[name] = this.index.fragments[numbers[row]];
+    }
+    this.leads = JSON.parse(found.leads);
+    Object.assign(found, JSON.parse(found.modes)[embed + present]);
+    if (this.remarks.length) {
+      const words = Object.assign(document.createElement("p"), { textContent: this.remarks.join(". ") }).innerHTML;
+      found.notices = this.index.notices.replace("{remarks}", () => words);
+    }
+    const appearance = JSON.stringify({ theme, embed: embed === "1", present: present === "1" });
+    return { ...found, appearance, link: this.link() };
+  }
+}

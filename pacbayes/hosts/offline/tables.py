@@ -1,0 +1,112 @@
+"""A course as data for lookup.js: an index of its states, and for each view a table for each fragment."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacbayes.hosts.offline.course import Axes, grids
+from pacbayes.hosts.offline.walk import Walk
+from pacbayes.models import link
+from pacbayes.models.experiment import VECTORS
+from pacbayes.web.templating import Fragments
+from pacbayes.web.view import View
+
+MAX_STATES = 200_000
+
+# Takes a view's key, its number of states and their frames, and passes the frames on.
+Progress = Callable[[str, int, Iterator[Fragments]], Iterable[Fragments]]
+
+
+def packs(walk: Walk, progress: Progress) -> dict[str, Any]:
+    """`index` is needed at once, and `view:<key>` when that view opens. Each fragment is in one of them."""
+    offered = {key: grids(view) for key, view in walk.views.items()}
+    if (count := sum(_size(axes) for own in offered.values() for axes in own)) > MAX_STATES:
+        raise ValueError(f"these views have {count:,} states, but the limit is {MAX_STATES:,}")
+    index = _index(walk, offered)
+    numbers: dict[str, int] = {}  # of each fragment's text
+    tables, used = {}, {}
+    for key, own in offered.items():
+        every = (frame for axes in own for frame in walk.frames(key, axes))
+        frames = iter(progress(key, sum(map(_size, own)), every))
+        tables[key] = [_tables(axes, frames, numbers) for axes in own]
+        used[key] = {number for each in tables[key] for _, entries in each.values() for number in entries}
+        next(frames, None)  # lets the progress end
+    users = Counter(number for each in used.values() for number in each)
+
+    def fragments(among: Iterable[int], shared: bool) -> dict[int, str]:
+        texts = list(numbers)
+        return {
+            number: texts[number] for number in sorted(among) if number >= 0 and (users[number] > 1) == shared
+        }
+
+    return {"index": index | {"fragments": fragments(users, True)}} | {
+        f"view:{key}": {"tables": tables[key], "fragments": fragments(used[key], False)} for key in offered
+    }
+
+
+def _size(axes: Axes) -> int:
+    return math.prod(map(len, axes.values()))
+
+
+def _tables(axes: Axes, frames: Iterator[Fragments], numbers: dict[str, int]) -> dict[str, Any]:
+    """By a fragment's name: the fields that it depends on, and its number for each of their combinations."""
+    columns: dict[str, NDArray[np.int32]] = defaultdict(lambda: np.full(_size(axes), -1, np.int32))
+    for row, frame in zip(range(_size(axes)), frames, strict=False):
+        for name, text in frame.items():
+            columns[name][row] = numbers.setdefault(text, len(numbers))
+    tables = {}
+    for name, column in columns.items():
+        table, fields = column.reshape([len(values) for values in axes.values()]), []
+        for axis, field in enumerate(axes):
+            if (table == (first := table.take([0], axis))).all():
+                table = first
+            else:
+                fields.append(field)
+        tables[name] = fields, table.ravel().tolist()
+    return tables
+
+
+def _index(walk: Walk, offered: dict[str, list[Axes]]) -> dict[str, Any]:
+    """All that it takes to read and write a link."""
+    walk.open("")
+    defaults = {name: walk.text(name) for name in walk.owners}
+    defaults |= {
+        name: link.as_text(value)
+        for view in walk.views.values()
+        for name, value in link.defaults(view).items()
+    }
+    with walk.param.update(remarks=("{remarks}",)):
+        notices = walk.frame()["notices"]
+    return {
+        "defaults": defaults,
+        "owners": {name: model.key for name, model in walk.owners.items() if isinstance(model, View)},
+        "aliases": {old: new for view in walk.views.values() for old, new in view.aliases.items()},
+        "anywhere": {"view": list(offered), "theme": walk.param["theme"].objects}
+        | {name: ["0", "1"] for name in ("embed", "present")},
+        "vectors": {name: walk.experiment.presets.named(name) for name in VECTORS},
+        "notices": notices,
+        "summons": dict(_summons(walk, offered)),
+        "grids": {key: [_grid(walk, key, axes) for axes in own] for key, own in offered.items()},
+    }
+
+
+def _summons(walk: Walk, offered: dict[str, list[Axes]]) -> Iterator[tuple[str, str]]:
+    """The fields that mean their view, in a link that names none."""
+    for key, own in offered.items():
+        for name, values in own[0].items():
+            if walk.owners[name] is walk.views[key]:
+                walk.open(urlencode({name: values[-1]}))
+                if walk.view == key:
+                    yield name, key
+
+
+def _grid(walk: Walk, key: str, axes: Axes) -> dict[str, Any]:
+    walk.begin(key, axes)
+    usual = {name: link.as_text(value) for name, value in (walk.views[key].usual_experiment() or {}).items()}
+    again = {name: text for name, text in walk.on_return(key).items() if text != axes.get(name, [text])[0]}
+    return {"axes": axes, "usual": usual, "again": again}

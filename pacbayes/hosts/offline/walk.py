@@ -1,0 +1,132 @@
+"""Takes a Visit through every state that a view offers, and keeps each fragment that it shows."""
+
+import itertools
+import json
+from collections.abc import Hashable, Iterator, Mapping
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
+
+import param
+from bs4 import BeautifulSoup
+
+from pacbayes.hosts.offline.course import Axes
+from pacbayes.models import link
+from pacbayes.web.parts import Part
+from pacbayes.web.templating import Fragments
+from pacbayes.web.visit import Visit
+
+State = Mapping[str, str]  # fields of the link
+
+
+class Walk(Visit):
+    """Each frame has two more fragments, both JSON. `modes` has what differs in an embed and on a projector,
+    and `leads` has the fields that each action's button sets, which must follow from the HTML around it."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.owners = self._owners
+        self._rendered: dict[Hashable, Fragments] = {}
+        self._dependencies = cache(lambda part: part[0].param.method_dependencies(part[1]))
+        self._modes: dict[Hashable, str] = {}
+        self._modal: set[str] = set()  # the fragments that some mode has been seen to change
+        self._leads: dict[str, dict[str, State]] = {}
+
+    def text(self, name: str) -> str:
+        return link.text(self.owners[name], name)
+
+    def begin(self, key: str, axes: Axes) -> None:
+        """Open the first state of a view's grid."""
+        self.open(urlencode({"view": key} | {name: values[0] for name, values in axes.items()}))
+        for remark in self.remarks:
+            raise RuntimeError(f"{key} offers a state that does not open: {remark}")
+
+    def frames(self, key: str, axes: Axes) -> Iterator[Fragments]:
+        """Of each state in a grid, with the last axis changing fastest."""
+        self.begin(key, axes)
+        for values in itertools.product(*axes.values()):
+            state = dict(zip(axes, values, strict=True))
+            self._go(state)
+            frame = self.frame()
+            del frame["link"]  # it also holds what was chosen in other views
+            yield frame | {"modes": self._in_modes(frame), "leads": self._leading(frame, state)}
+
+    def on_return(self, key: str) -> State:
+        """A view's own fields, after going to another view and back."""
+        for other in [other for other in self.views if other != key][:1]:
+            self.set(view=other)
+            self.set(view=key)
+        return {name: self.text(name) for name in link.fields(type(self.views[key]))}
+
+    def _go(self, state: State) -> None:
+        for _ in range(len(state) + 1):  # setting one field may reset another
+            if not (wrong := {name: text for name, text in state.items() if self.text(name) != text}):
+                return
+            self.set(**wrong)
+        raise RuntimeError(f"{self.view} offers {urlencode(state)}, but does not stay in it")
+
+    def _in_modes(self, frame: Fragments) -> str:
+        def signature() -> Hashable:
+            return tuple((name, name in self._modal and text) for name, text in frame.items())
+
+        if signature() not in self._modes:
+            modes = {}
+            for embed, present in (0, 1), (1, 0), (1, 1):
+                with self.param.update(embed=bool(embed), present=bool(present)):
+                    modes[f"{embed}{present}"] = changed = {
+                        name: text
+                        for name, text in self.frame().items()
+                        if name != "link" and text != frame.get(name)
+                    }
+                self._modal.update(changed)
+            self._modes[signature()] = json.dumps(modes)
+        return self._modes[signature()]
+
+    def _leading(self, frame: Fragments, state: State) -> str:
+        leads: dict[str, State] = {}
+        for html in frame.values():
+            if html not in self._leads:
+                self._leads[html] = {
+                    f"{name}={value}": self._set_by(name, value, state)
+                    for name, value in _buttons(html)
+                    if name not in self.owners
+                }
+            leads |= self._leads[html]
+        return json.dumps(leads)
+
+    def _set_by(self, action: str, value: str, state: State) -> State:
+        """Also the fields that happen to have their new value already: in another state they would not."""
+        names: set[str] = set()
+
+        def note(*events: param.parameterized.Event) -> None:
+            names.update(event.name for event in events)
+
+        watchers = {
+            model: model.param.watch(note, list(fields), onlychanged=False)
+            for model in self._models
+            if (fields := link.fields(type(model)))
+        }
+        before = self.link()
+        self.handler(action)(value)
+        for model, watcher in watchers.items():
+            model.param.unwatch(watcher)
+        result = {name: self.text(name) for name in sorted(names)}
+        self.open(before)
+        self._go(state)
+        return result
+
+    def _render(self, part: Part, name: str) -> Fragments:
+        """Grids come back to the same values again and again, and a part depends on nothing else."""
+        key = part, name, *(getattr(each.inst, each.name) for each in self._dependencies(part))
+        if not all(isinstance(value, Hashable) for value in key):
+            return super()._render(part, name)
+        if key not in self._rendered:
+            self._rendered[key] = super()._render(part, name)
+        return self._rendered[key]
+
+
+def _buttons(html: str) -> list[tuple[str, str]]:
+    found = BeautifulSoup(html, "html.parser").select("button[name]") if "<button" in html else ()
+    return [
+        (str(each["name"]), str(each.get("value", ""))) for each in found if not each.has_attr("disabled")
+    ]
