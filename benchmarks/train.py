@@ -25,14 +25,14 @@ PLAYING = 2  # seconds
 # track has begun to fill, which is the frame that first draws the boundaries elsewhere.
 PRESS = """async (fresh) => {
   const page = document.querySelector(".pacbayes");
-  const progress = () => Number(page.style.getPropertyValue("--trained"));
+  const progress = () => Number(page.querySelector("#train-step").style.getPropertyValue("--size"));
   const until = async (done) => { do await new Promise(requestAnimationFrame); while (!done()); };
   const start = performance.now();
   if (fresh) page.querySelector("[name=seed]").click();
   page.querySelector(".transport button").click();
   await until(() => progress() > 0 && progress() < 1);
   const [moving, frames] = [performance.now(), []];
-  await until(() => frames.push(0) && progress() === 1);
+  await until(() => frames.push(0) && page.querySelector(".bench").ariaBusy === "false");
   return [(moving - start) / 1000, 1000 * frames.length / (performance.now() - moving)];
 }"""
 

@@ -1,6 +1,7 @@
 // Draws the plane, and plays or scrubs a training run from its reel, with no round trip. See film.py and picture.py.
 
 const PLAYING = 2000; // ms from the prior to the end, unless the reel has only a few steps
+const GLIDES = 3; // places of the kl plot within one step, since it costs more to draw than the plane
 const EASING = 70; // ms in which the boundaries cover most of a jump
 
 const numbers = (text) => Float32Array.from(text ? text.split(",") : [], Number);
@@ -35,9 +36,11 @@ function field({ across, down }, weights) {
 function boundary(f, width) {
   const path = new Path2D();
   for (let at = 0; at < f.length - width - 1; at++) {
+    const side = f[at] > 0;
+    if (side === f[at + 1] > 0 && side === f[at + width] > 0 && side === f[at + width + 1] > 0) continue;
     const [a, b, c, d] = [f[at], f[at + 1], f[at + width + 1], f[at + width]];
     const [x, y] = [at % width, Math.floor(at / width)];
-    if ((a > 0 === b > 0 && b > 0 === c > 0 && c > 0 === d > 0) || x === width - 1) continue;
+    if (x === width - 1) continue;
     const ends = [];
     if (a > 0 !== b > 0) ends.push([x + a / (a - b), y]);
     if (b > 0 !== c > 0) ends.push([x + 1, y + b / (b - c)]);
@@ -60,13 +63,15 @@ function shading(mean, spreads, width, colours) {
   const image = pen.createImageData(width, mean.length / width);
   const inks = colours.map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
   for (let at = 0; at < mean.length; at++) {
+    // A pair both vote with the mean if they are nearer to it than it is to zero, and otherwise cancel.
+    const centre = Math.abs(mean[at]);
     let lead = 0;
-    for (const spread of spreads) {
-      const [centre, away] = [Math.abs(mean[at]), Math.abs(spread[at])];
-      lead += Math.max(0, Math.min(1, 0.5 + (2 * (centre - away)) / (centre + away || Infinity))); // a soft edge
+    for (let k = 0; k < spreads.length && centre; k++) {
+      const away = Math.abs(spreads[k][at]);
+      lead += Math.max(0, Math.min(1, 0.5 + (2 * (centre - away)) / (centre + away))); // with a soft edge
     }
     image.data.set(inks[mean[at] > 0 ? 0 : 1], 4 * at);
-    image.data[4 * at + 3] = mean[at] ? (255 * lead) / spreads.length : 0;
+    image.data[4 * at + 3] = (255 * lead) / spreads.length;
   }
   pen.putImageData(image, 0, 0);
   return pen.canvas;
@@ -120,7 +125,9 @@ class Plane {
       field(basis, weights.subarray(i * size, (i + 1) * size)),
     );
     const [columns, rows] = [basis.across.length, basis.down.length];
-    const pen = Object.assign(canvas, { width, height }).getContext("2d");
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const pen = canvas.getContext("2d");
+    pen.clearRect(0, 0, width, height);
     const strength = stale ? 0.3 : 1;
     pen.save();
     pen.scale(width / (columns - 1), height / (rows - 1));
@@ -202,7 +209,7 @@ export default function train({ root, page, connection }) {
       const place = (stops.length - 1) * progress;
       const index = Math.floor(place);
       weights = target = mix(stops[index], stops[index + 1], place - index);
-      overlay(index, place - index);
+      overlay(index, Math.floor(GLIDES * (place - index)) / GLIDES);
     } else {
       if (reel) target = stops[reel.steps.indexOf(step)];
       overlay(ready && connection.isPending("train_step") ? reel.steps.indexOf(step) : undefined);
@@ -212,7 +219,7 @@ export default function train({ root, page, connection }) {
       weights = far ? mix(weights, target, 1 - Math.exp(-elapsed / EASING)) : target;
     }
     plane.draw(root.querySelector("#train-canvas"), data("train:points"), film.basis, weights ?? stops[0], !target);
-    root.style.setProperty("--trained", `${play ? progress : step / steps}`);
+    slider.style.setProperty("--size", `${play ? progress : step / steps}`);
     root.toggleAttribute("data-untrained", Boolean(play) || step < steps);
     if (play) slider.value = Math.floor(progress * steps);
     else if (!page.edited.has(slider)) slider.value = step;
