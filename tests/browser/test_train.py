@@ -5,8 +5,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from pacbayes.hosts.offline import export
+from pacbayes.hosts.offline.course import Course
 from pacbayes.views.train.classifiers import FAMILIES
 from pacbayes.views.train.learning import BEST, STEPS, Setting, posterior
+from pacbayes.views.train.view import Train
 from tests.browser.reading import copied, eventually, link, plotted, press, radio, settle, shows
 from tests.visiting import Screen
 
@@ -162,3 +165,27 @@ def test_there_is_no_serious_axe_finding_and_no_overflow(visit, query, theme, wi
         (f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")
     ] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_with_no_server_train_plays_and_the_controls_give_the_servers_numbers(
+    new_page, monkeypatch, tmp_path
+):
+    few = {"seed": [0], "train_data": ["moons"], "train_model": ["curve"], "train_n": [100]}
+    grids = [grid | few for grid in Screen().visit.views["train"].choices()]
+    monkeypatch.setattr(Train, "choices", lambda _: grids)
+    (file := tmp_path / "train.html").write_text(export.page(Course((Train,))), encoding="utf-8")
+    page = new_page(file.as_uri())
+    settle(page)
+    seen = watching(page)
+    # An answer may come while the page is still held for the click.
+    page.locator(".transport button").dispatch_event("pointerdown")
+    page.locator(".transport button").dispatch_event("click")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.locator(".transport button").dispatch_event("pointerup")
+    shows(page, values(STEPS))
+    assert len(seen()[0]) > 3
+    scrubber(page).press("ArrowLeft")
+    shows(page, values(STEPS - 2))
+    scrubber(page).press("Home")
+    page.get_by_role("slider", name="How closely").press("End")
+    shows(page, values(STEPS, "train_fit=6"))

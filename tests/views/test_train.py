@@ -252,6 +252,7 @@ def test_the_reel_holds_what_python_shows_at_each_step():
             "link",
             "answers",
             "transport",
+            "train:step",
             "python",
         }
     assert len(json.dumps(screen.updates[-1])) < 4000

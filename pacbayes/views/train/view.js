@@ -170,7 +170,7 @@ export default function train({ root, page, connection }) {
   // The step that Python has, or is about to have.
   function wanted() {
     const pending = connection.choices.findLast(({ name }) => name === "train_step");
-    return Number(pending?.value ?? root.querySelector(".transport").dataset.step);
+    return Number(pending?.value ?? data("train:step"));
   }
 
   // Shows a step of the reel in place of Python's, or with no index, Python's again.
@@ -247,6 +247,7 @@ export default function train({ root, page, connection }) {
     ({ target }) => {
       if (target.closest("button[name=train_step]")) play = calm.matches ? undefined : {};
       else if (play && target.closest("button, input")) stop();
+      if (play && !play.start && page.foreseen.length) overlay(0); // the answer must not show the end first
       refresh();
     },
     true,
