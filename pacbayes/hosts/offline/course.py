@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import parse_qsl
 
 import pacbayes
 from pacbayes.formats import yaml_tree
@@ -68,17 +69,20 @@ def serverless() -> dict[str, type[View]]:
     return {key: type(view) for key, view in Visit(VIEWS, offline=True).views.items() if view.choices()}
 
 
+def view_named(name: str) -> type[View]:
+    name = name.strip().lower()
+    renamed = next(filter(None, (view.aliases.get(f"view={name}") for view in VIEWS)), "")
+    key = dict(parse_qsl(renamed)).get("view", name)
+    if key not in serverless():
+        cause = "needs a server" if any(view.key == key for view in VIEWS) else "is no view"
+        raise ValueError(f"{name[:40]!r} {cause}; a file can hold {', '.join(serverless())}")
+    return serverless()[key]
+
+
 def views_named(names: Iterable[str]) -> tuple[type[View], ...]:
     """In the order given, the first being home. "all" stands for every view that needs no server."""
-    found: dict[str, type[View]] = {}
-    for name in (name.strip().lower() for name in names):
-        renamed = (view.aliases.get(f"view={name}") for view in VIEWS)
-        key = next(filter(None, renamed), name).removeprefix("view=").partition("&")[0]
-        if key != "all" and key not in serverless():
-            cause = "needs a server" if any(view.key == key for view in VIEWS) else "is no view"
-            raise ValueError(f"{name[:40]!r} {cause}; a file can hold {', '.join(serverless())}")
-        found |= serverless() if key == "all" else {key: serverless()[key]}
-    return tuple(found.values())
+    groups = (serverless().values() if name.strip().lower() == "all" else [view_named(name)] for name in names)
+    return tuple(dict.fromkeys(view for group in groups for view in group))
 
 
 def _digest(*things: object) -> str:

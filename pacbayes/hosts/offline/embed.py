@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 from markupsafe import Markup
 
 from pacbayes.formats.presets import CONTROLS, parse_choice
-from pacbayes.hosts.offline.course import Course, grids, serverless, views_named
+from pacbayes.hosts.offline.course import Course, grids, serverless, view_named
 from pacbayes.maths.certificate import LABELS
 from pacbayes.models import link
 from pacbayes.views import VIEWS
@@ -54,7 +54,7 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
         raise ValueError(f"{name!r} is no option; the options are {', '.join((*known, 'presets', *_FILES))}")
 
     meant = [*(owners.get(aliases.get(name, name)) for name in texts), *paths]
-    (kind,) = views_named([texts.get("view") or next(filter(None, meant), VIEWS[0].key)])[:1]
+    kind = view_named(texts.get("view") or next(filter(None, meant), VIEWS[0].key))
     for key in set(meant) - {None, kind.key}:
         raise ValueError(f"the view is {kind.key}, but an option belongs to {key}")
     visit.open(urlencode({"view": kind.key} | texts))
@@ -77,15 +77,14 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
 def _offered_state(visit: Visit, given: Mapping[str, str]) -> dict[str, str]:
     """The fields of the grid that holds the visit's state."""
     own = grids(visit.views[visit.view])
-    for name in given.keys() - set(_ANYWHERE):
-        if not any(name in axes for axes in own):
-            raise ValueError(f"{name} cannot be set in {visit.view} without a server")
     for name in dict.fromkeys(name for axes in own for name in axes):
         text = visit.control(name).accepted
         if not (fitting := [axes for axes in own if text in axes.get(name, [text])]):
             choices = dict.fromkeys(each for axes in own for each in axes[name])
             raise ValueError(f"{name} is {text!r}, which is not one of {', '.join(choices)}")
         own = fitting
+    for name in given.keys() - {*_ANYWHERE, *(name for axes in own for name in axes)}:
+        raise ValueError(f"{name} cannot be set in {visit.view} without a server, or has no effect here")
     return {name: visit.control(name).accepted for name in own[0]}
 
 

@@ -72,8 +72,21 @@
     if (!frame || data?.pacbayes !== "height") return;
     frame.style.boxSizing = "content-box";
     frame.style.height = `${data.height}px`;
+    fitSlide(frame);
     tell();
   });
+
+  // A reveal.js slide, as in Quarto, does not scroll: the frame shrinks into the room that is left on it.
+  function fitSlide(frame) {
+    const [deck, slide] = [frame.closest(".reveal .slides"), frame.closest("section")];
+    if (!deck || !slide) return;
+    Object.assign(frame.style, { maxWidth: "none", maxHeight: "none", transformOrigin: "top", display: "block" });
+    const above =
+      (frame.getBoundingClientRect().top - slide.getBoundingClientRect().top) *
+      (slide.offsetWidth / slide.getBoundingClientRect().width);
+    const scale = Math.max(0.5, Math.min(1, (deck.offsetHeight - above) / frame.offsetHeight));
+    Object.assign(frame.style, { scale, marginBottom: `${(scale - 1) * frame.offsetHeight}px` });
+  }
 
   function watchTheme() {
     const watcher = new MutationObserver(tell);

@@ -1,0 +1,48 @@
+"""The whole course as a file, written once for all tests; and static sites that show it."""
+
+import re
+import sys
+from functools import cache
+
+from playwright.sync_api import expect
+
+from pacbayes.hosts.offline.course import Course, views_named
+from pacbayes.hosts.offline.export import page, write
+from tests.browser.reading import settle
+from tests.running import Server
+
+WHOLE = Course(views_named(["all"]))
+
+
+@cache
+def _page(keys):
+    return page(Course(views_named(keys)))
+
+
+def export(out, *keys):
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write(out, _page(keys or ("all",)))
+    return out
+
+
+def static_site(folder):
+    return Server(command=[sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", folder, "{port}"])
+
+
+def views_in(file):
+    return re.findall(r'id="pack:view:(\w+)"', file.read_text(encoding="utf-8"))
+
+
+def fits(page, index=0):
+    """An embed, once it has started and its frame is exactly as large as it is."""
+    element, frame = page.locator("iframe").nth(index), page.frame_locator("iframe").nth(index)
+    element.evaluate("frame => frame.scrollIntoView({ behavior: 'instant' })")
+    settle(frame)
+    page.wait_for_function(
+        "([frame, height]) => frame.style.height === `${height}px`",
+        arg=[element.element_handle(), frame.locator(".pacbayes").evaluate("e => Math.ceil(e.getBoundingClientRect().height)")],
+    )
+    for plot in frame.locator(".plot:visible").all():
+        expect(plot.locator("canvas").first).to_be_visible()
+    assert frame.locator("html").evaluate("e => [e.scrollHeight <= innerHeight, e.scrollWidth <= innerWidth]") == [True, True]
+    return frame

@@ -1,0 +1,226 @@
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from pacbayes.hosts.offline.export import HOST_SCRIPT
+from tests.browser.exported import WHOLE, export, fits, static_site, views_in
+from tests.browser.reading import link, press, radio, settle, shows
+from tests.lectures import QUERIES
+from tests.running import BIN, ROOT, code_blocks, program, sphinx_build
+from tests.visiting import POINT, WORKED, Screen
+
+(RECIPE,) = code_blocks("docs/embedding.md", "html")
+SCRIPT, IFRAME = RECIPE.split("\n", 1)
+RELEASED_SCRIPT = f"<script>{Path(__file__).with_name('released_host.js').read_text()}</script>"
+EVERY_VIEW = "posterior=Point", "view=train", "view=compare", "view=lessons&lesson=proof", "step=9"
+
+
+def iframe(query):
+    return IFRAME.replace("posterior=Point", query)
+
+
+def write_site(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    """Puts some HTML on a static site, beside the course and its script, and gives its address."""
+    folder = export(tmp_path_factory.mktemp("site") / "course.html").parent
+    (folder / "pacbayes.js").write_bytes(HOST_SCRIPT.read_bytes())
+    with static_site(folder) as site:
+
+        def publish(html, on_disk=False):
+            write_site(folder, {(name := f"{len(list(folder.iterdir()))}.html"): f"<!DOCTYPE html><body style='margin:0'>{html}"})
+            return (folder / name).as_uri() if on_disk else f"{site.origin}/{name}"
+
+        publish.site = site
+        yield publish
+
+
+@pytest.mark.parametrize(("width", "script"), [(600, SCRIPT), (375, RELEASED_SCRIPT)], ids=["today", "released"])
+def test_two_embeds_fit_follow_the_theme_and_disturb_nothing(new_page, host, server, width, script):
+    page = new_page(host(IFRAME + IFRAME.replace("course.html", server.url) + script), width=width)
+    shows(page.frame_locator("iframe").first, POINT)
+    assert page.evaluate("scrollY") == 0
+    history = page.evaluate("history.length")
+    frames = [fits(page, 0), fits(page, 1)]
+    for frame, other_values in zip(frames, (POINT, WORKED), strict=True):
+        expect(frame.locator("header")).to_be_hidden()
+        radio(frame, "Good").click()
+        shows(frame, WORKED)
+        shows(frames[frame is frames[0]], other_values)
+    assert page.evaluate("history.length") == history
+    frames[0].locator(".plot").hover()
+    scrolled = page.evaluate("scrollY")
+    page.mouse.wheel(0, 100)
+    page.wait_for_function(f"scrollY > {scrolled}")
+    page.evaluate("document.body.style.color = 'white'")
+    for frame in frames:
+        expect(frame.locator(".pacbayes")).to_have_attribute("data-theme", "dark")
+
+
+# The texts of the four values' names and numbers that leave their own card.
+OVERPRINTED = """cards => cards.flatMap(card => [...card.querySelectorAll(".defined, .number")].filter(text => {
+    const range = document.createRange();
+    range.selectNodeContents(text);
+    return range.getBoundingClientRect().right > card.getBoundingClientRect().right + 1;
+})).map(text => text.textContent)"""
+
+
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_five_embeds_download_once_start_when_near_and_fit_a_phone(new_page, host, on_disk):
+    # 288 px is what a 320 px phone leaves inside a page's margins.
+    address = host(SCRIPT + "<p style='height: 1500px'></p>".join(map(iframe, EVERY_VIEW)), on_disk)
+    before = host.site.output.count("GET /course.html")
+    page = new_page(address, width=288, height=568)
+    history = page.evaluate("history.length")
+    for index, query in enumerate(EVERY_VIEW):
+        frame = fits(page, index)
+        assert sum(each.locator(".pacbayes").count() for each in page.frames) == index + 1
+        shows(frame, Screen(query).values)
+        assert frame.locator(".card").evaluate_all(OVERPRINTED) == []
+    assert host.site.output.count("GET /course.html") - before == (not on_disk)
+    assert page.evaluate("history.length") == history
+
+
+def test_an_embeds_copied_link_leads_to_the_file(new_page, host):
+    page = new_page(host(RECIPE))
+    radio(frame := fits(page), "Bad").click()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(frame, "Copy link")
+    expect(frame.locator("[data-done]")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()").startswith(f"{host.site.origin}/course.html?posterior=Bad")
+
+
+def test_the_theme_follows_a_text_colour_in_any_notation(new_page, host):
+    frame = fits(page := new_page(host(RECIPE)))
+    for colour, theme in [
+        ("oklch(0.95 0.01 90)", "dark"),
+        ("oklch(0.2 0.02 260)", "light"),
+        ("color-mix(in srgb, white 90%, black)", "dark"),
+        ("lab(10 0 0)", "light"),
+        ("rgb(255 255 255 / 0.8)", "dark"),
+    ]:
+        page.evaluate("colour => { document.body.style.color = colour }", colour)
+        expect(frame.locator(".pacbayes")).to_have_attribute("data-theme", theme)
+
+
+@pytest.mark.parametrize("script", [SCRIPT, RELEASED_SCRIPT], ids=["today", "released"])
+def test_an_embed_in_a_closed_dropdown_or_tab_fits_once_opened(new_page, host, script):
+    eager = IFRAME.replace('loading="lazy"', "")
+    page = new_page(host(f"{script}<details><summary>More</summary>{eager}</details><div hidden>{eager}</div>"))
+    page.get_by_text("More").click()
+    fits(page, 0)
+    for width in 700, 400:
+        page.set_viewport_size({"width": width, "height": 720})
+        page.locator("div").evaluate("tab => { tab.hidden = false }")
+        assert fits(page, 1).locator("canvas").first.bounding_box()["width"] > 0.8 * width
+        page.locator("div").evaluate("tab => { tab.hidden = true }")
+
+
+def test_a_sphinx_site_in_rst_and_myst(new_page, edited_presets, tmp_path):
+    edited_presets({"Close:": "Near:"})
+    rst = code_blocks("docs/embedding.md", "rst")[0]
+    files = {
+        "conf.py": code_blocks("docs/embedding.md", "python")[0] + "extensions += ['myst_parser']\nhtml_theme = 'furo'",
+        "index.rst": f"T\n=\n\n.. _figure:\n\n{rst}\n.. toctree::\n\n   deep/page\n",
+        "deep/page.md": "# T\n\n{ref}`Go <figure>`\n\n````{note}\n"
+        "```{pacbayes}\n:presets: ../presets.yaml\n:errors: Near\n```\n````",
+    }
+    write_site(tmp_path, files)
+    built = sphinx_build(tmp_path, tmp_path / "out/prefix", "dirhtml", "-W", "-j", "2")
+    assert built.returncode == 0, built.stderr
+    assert [views_in(file) for file in tmp_path.glob("out/prefix/_static/pacbayes-*")] == [["experiment"]] * 2
+    with static_site(tmp_path / "out") as site:
+        page = new_page(f"{site.origin}/prefix/deep/page/", width=390)
+        for click, values in ("Mixed", WORKED), ("100", POINT):
+            frame = fits(page)
+            assert frame.locator(".card").evaluate_all(OVERPRINTED) == []
+            expect(radio(frame, click)).not_to_be_checked()
+            radio(frame, click).click()
+            shows(frame, values)
+            if click == "Mixed":
+                page.get_by_role("link", name="Go", exact=True).click()
+                expect(page.locator(":target > iframe")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "theme: {name: mkdocs, highlightjs: false}\nuse_directory_urls: false",
+        "theme: {name: material, font: false, palette: {scheme: slate}}",
+    ],
+    ids=["default", "material"],
+)
+def test_a_mkdocs_site(new_page, tmp_path, settings):
+    block = "```pacbayes\nposterior: Point\n```\n"
+    note = "".join(f"    {line}\n" for line in block.splitlines())
+    config = f"site_name: T\nsite_dir: out/prefix\nmarkdown_extensions: [admonition]\n{settings}\n"
+    files = {
+        "mkdocs.yml": config + code_blocks("docs/embedding.md", "yaml")[0],
+        "docs/index.md": f"# T\n\n{block}\n````\n{block}````",
+        "docs/a/b/page.md": f"# T\n\n!!! note\n\n{note}",
+    }
+    write_site(tmp_path, files)
+    subprocess.run([BIN / "mkdocs", "build", "--strict", "--quiet"], cwd=tmp_path, check=True)
+    assert [views_in(file) for file in tmp_path.glob("out/prefix/assets/pacbayes-*")] == [["experiment"]]
+    with static_site(tmp_path / "out") as site:
+        for path in "", "a/b/page/" if "material" in settings else "a/b/page.html":
+            page = new_page(f"{site.origin}/prefix/{path}", width=390)
+            expect(page.locator(".admonition iframe" if path else "iframe")).to_have_count(1)
+            shows(frame := fits(page), POINT)
+            expect(frame.locator(".pacbayes")).to_have_attribute("data-theme", "dark" if "slate" in settings else "light")
+            radio(frame, "Good").click()
+            shows(frame, WORKED)
+
+
+def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
+    quarto = program(["quarto"], "install it from quarto.org or conda-forge")
+    export(tmp_path / "course.html")
+    rooted = RECIPE.replace('src="', 'src="/')
+    slide = "```{=html}\n" + iframe("step=9").replace('src="', 'src="/') + "```\n"
+    files = {
+        "pacbayes.js": HOST_SCRIPT.read_text(encoding="utf-8"),
+        "_quarto.yml": "project: {type: website, output-dir: out/prefix, resources: [course.html, pacbayes.js]}",
+        "a/b/page.qmd": f"---\ntitle: T\n---\n\n```{{=html}}\n{rooted}```\n",
+        "a/slides.qmd": "---\nformat: {revealjs: {html-math-method: plain}}\n---\n\n"
+        f"## One\n\n```{{=html}}\n{rooted}```\n\n## Two\n\n## Three\n\n## Four\n\n## Five\n\n{slide}",
+    }
+    write_site(tmp_path, files)
+    subprocess.run([quarto, "render", "--quiet"], cwd=tmp_path, check=True)
+    with static_site(tmp_path / "out") as site:
+        for path in "a/b/page.html", "a/slides.html":
+            page = new_page(f"{site.origin}/prefix/{path}")
+            shows(frame := fits(page), POINT)
+            radio(frame, "Good").click()
+            shows(frame, WORKED)
+        page.evaluate("Reveal.slide(4)")
+        press(frame := fits(page, 1), "Next")
+        shows(frame, POINT)
+        page.screenshot(path="/tmp/em_slide.png")
+        box = page.locator("iframe").last.bounding_box()
+        assert 400 < box["height"] <= 720 - box["y"]
+
+
+def test_the_projects_own_docs_build_without_a_warning_and_are_the_whole_course(new_page, tmp_path):
+    written = export(tmp_path / "_static" / WHOLE.name).stat().st_mtime_ns
+    built = sphinx_build(ROOT / "docs", tmp_path, "html", "-W")
+    assert built.returncode == 0, built.stderr
+    assert (tmp_path / "_static" / WHOLE.name).stat().st_mtime_ns == written  # it needs just these views
+    assert 'id="pacbayes.certify_ensemble"' in (tmp_path / "api.html").read_text(encoding="utf-8")
+    for name in "index", "mathematics", "teaching":
+        page = new_page((tmp_path / f"{name}.html").as_uri(), color_scheme="dark")
+        expect(fits(page).locator(".pacbayes")).to_have_attribute("data-theme", "dark")
+    needy = page.locator("tr:has(a[href*=localhost])").all_text_contents()
+    assert [bool(re.search("(best posterior|real forest).*server", row, re.DOTALL)) for row in needy] == [True] * 2
+    assert page.locator(f"td a[href^='_static/{WHOLE.name}']").count() == len(QUERIES) - 2
+    page.get_by_role("link", name="Bet on one classifier").click()
+    settle(page)
+    assert link(page) == {"view": "tour", "present": "1", "step": "9"}
+    expect(page.get_by_role("heading", name="Bet on one classifier")).to_be_visible()
