@@ -40,9 +40,12 @@ def fits(page, index=0):
     settle(frame)
     page.wait_for_function(
         "([frame, height]) => frame.style.height === `${height}px`",
-        arg=[element.element_handle(), frame.locator(".pacbayes").evaluate("e => Math.ceil(e.getBoundingClientRect().height)")],
+        arg=[
+            element.element_handle(),
+            frame.locator(".pacbayes").evaluate("e => Math.ceil(e.getBoundingClientRect().height)"),
+        ],
     )
     for plot in frame.locator(".plot:visible").all():
         expect(plot.locator("canvas").first).to_be_visible()
-    assert frame.locator("html").evaluate("e => [e.scrollHeight <= innerHeight, e.scrollWidth <= innerWidth]") == [True, True]
+    assert frame.locator("html").evaluate("e => e.scrollHeight <= innerHeight && e.scrollWidth <= innerWidth")
     return frame

@@ -36,14 +36,17 @@ def host(tmp_path_factory):
     with static_site(folder) as site:
 
         def publish(html, on_disk=False):
-            write_site(folder, {(name := f"{len(list(folder.iterdir()))}.html"): f"<!DOCTYPE html><body style='margin:0'>{html}"})
+            name = f"{len(list(folder.iterdir()))}.html"
+            write_site(folder, {name: f"<!DOCTYPE html><body style='margin:0'>{html}"})
             return (folder / name).as_uri() if on_disk else f"{site.origin}/{name}"
 
         publish.site = site
         yield publish
 
 
-@pytest.mark.parametrize(("width", "script"), [(600, SCRIPT), (375, RELEASED_SCRIPT)], ids=["today", "released"])
+@pytest.mark.parametrize(
+    ("width", "script"), [(600, SCRIPT), (375, RELEASED_SCRIPT)], ids=["today", "released"]
+)
 def test_two_embeds_fit_follow_the_theme_and_disturb_nothing(new_page, host, server, width, script):
     page = new_page(host(IFRAME + IFRAME.replace("course.html", server.url) + script), width=width)
     shows(page.frame_locator("iframe").first, POINT)
@@ -95,7 +98,9 @@ def test_an_embeds_copied_link_leads_to_the_file(new_page, host):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     press(frame, "Copy link")
     expect(frame.locator("[data-done]")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()").startswith(f"{host.site.origin}/course.html?posterior=Bad")
+    assert page.evaluate("navigator.clipboard.readText()").startswith(
+        f"{host.site.origin}/course.html?posterior=Bad"
+    )
 
 
 def test_the_theme_follows_a_text_colour_in_any_notation(new_page, host):
@@ -114,7 +119,9 @@ def test_the_theme_follows_a_text_colour_in_any_notation(new_page, host):
 @pytest.mark.parametrize("script", [SCRIPT, RELEASED_SCRIPT], ids=["today", "released"])
 def test_an_embed_in_a_closed_dropdown_or_tab_fits_once_opened(new_page, host, script):
     eager = IFRAME.replace('loading="lazy"', "")
-    page = new_page(host(f"{script}<details><summary>More</summary>{eager}</details><div hidden>{eager}</div>"))
+    page = new_page(
+        host(f"{script}<details><summary>More</summary>{eager}</details><div hidden>{eager}</div>")
+    )
     page.get_by_text("More").click()
     fits(page, 0)
     for width in 700, 400:
@@ -128,7 +135,8 @@ def test_a_sphinx_site_in_rst_and_myst(new_page, edited_presets, tmp_path):
     edited_presets({"Close:": "Near:"})
     rst = code_blocks("docs/embedding.md", "rst")[0]
     files = {
-        "conf.py": code_blocks("docs/embedding.md", "python")[0] + "extensions += ['myst_parser']\nhtml_theme = 'furo'",
+        "conf.py": code_blocks("docs/embedding.md", "python")[0]
+        + "extensions += ['myst_parser']\nhtml_theme = 'furo'",
         "index.rst": f"T\n=\n\n.. _figure:\n\n{rst}\n.. toctree::\n\n   deep/page\n",
         "deep/page.md": "# T\n\n{ref}`Go <figure>`\n\n````{note}\n"
         "```{pacbayes}\n:presets: ../presets.yaml\n:errors: Near\n```\n````",
@@ -175,7 +183,9 @@ def test_a_mkdocs_site(new_page, tmp_path, settings):
             page = new_page(f"{site.origin}/prefix/{path}", width=390)
             expect(page.locator(".admonition iframe" if path else "iframe")).to_have_count(1)
             shows(frame := fits(page), POINT)
-            expect(frame.locator(".pacbayes")).to_have_attribute("data-theme", "dark" if "slate" in settings else "light")
+            expect(frame.locator(".pacbayes")).to_have_attribute(
+                "data-theme", "dark" if "slate" in settings else "light"
+            )
             radio(frame, "Good").click()
             shows(frame, WORKED)
 
@@ -187,7 +197,8 @@ def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
     slide = "```{=html}\n" + iframe("step=9").replace('src="', 'src="/') + "```\n"
     files = {
         "pacbayes.js": HOST_SCRIPT.read_text(encoding="utf-8"),
-        "_quarto.yml": "project: {type: website, output-dir: out/prefix, resources: [course.html, pacbayes.js]}",
+        "_quarto.yml": "project: {type: website, output-dir: out/prefix, "
+        "resources: [course.html, pacbayes.js]}",
         "a/b/page.qmd": f"---\ntitle: T\n---\n\n```{{=html}}\n{rooted}```\n",
         "a/slides.qmd": "---\nformat: {revealjs: {html-math-method: plain}}\n---\n\n"
         f"## One\n\n```{{=html}}\n{rooted}```\n\n## Two\n\n## Three\n\n## Four\n\n## Five\n\n{slide}",
@@ -218,7 +229,8 @@ def test_the_projects_own_docs_build_without_a_warning_and_are_the_whole_course(
         page = new_page((tmp_path / f"{name}.html").as_uri(), color_scheme="dark")
         expect(fits(page).locator(".pacbayes")).to_have_attribute("data-theme", "dark")
     needy = page.locator("tr:has(a[href*=localhost])").all_text_contents()
-    assert [bool(re.search("(best posterior|real forest).*server", row, re.DOTALL)) for row in needy] == [True] * 2
+    assert len(needy) == 2
+    assert all(re.search("(best posterior|real forest).*server", row, re.DOTALL) for row in needy)
     assert page.locator(f"td a[href^='_static/{WHOLE.name}']").count() == len(QUERIES) - 2
     page.get_by_role("link", name="Bet on one classifier").click()
     settle(page)

@@ -23,7 +23,9 @@ def course(tmp_path_factory):
 @pytest.fixture
 def offline(new_page, course):
     def open_file(query="", file=course, **settings):
-        settle(page := new_page(f"{file.as_uri()}?{query}", offline=True, reduced_motion="reduce", **settings))
+        settle(
+            page := new_page(f"{file.as_uri()}?{query}", offline=True, reduced_motion="reduce", **settings)
+        )
         return page
 
     return open_file
@@ -69,7 +71,8 @@ def work(control, draw):
                 const [old, steps] = [control.value, (control.max - control.min) / (control.step || 1)];
                 control.value = +control.min + Math.round(share * steps) * (control.step || 1);
                 if (control.value === old) control.value = old === control.max ? control.min : control.max;
-                for (const type of ["keydown", "input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
+                for (const type of ["keydown", "input", "change"])
+                    control.dispatchEvent(new Event(type, { bubbles: true }));
             }
             return [control.name, control.type === "checkbox" ? `${+control.checked}` : control.value];
         }""",
@@ -249,7 +252,9 @@ def test_a_presets_name_stays_text_and_a_third_is_a_third(command, new_page, edi
 
 def test_a_teachers_own_tour_stands_alone(command, offline, tmp_path):
     step = {"title": "Mine", "start": {"n": 100}, "change": {"posterior": "Point"}, "watch": ["upper_risk"]}
-    (tour := tmp_path / "tour.yaml").write_text(json.dumps({"steps": [step | {"ask": "So?", "explain": "So."}]}))
+    (tour := tmp_path / "tour.yaml").write_text(
+        json.dumps({"steps": [step | {"ask": "So?", "explain": "So."}]})
+    )
     result = command("export", out := tmp_path / "out.html", "--views", "tour", "--tour", tour)
     assert re.search(r"tour +1,156 states", result.stderr)
     page = offline(file=out)

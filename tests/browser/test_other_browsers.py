@@ -16,10 +16,12 @@ from tests.visiting import POINT, WORKED
 
 # How many pixels of the kl plot's canvas differ from its corner.
 INKED = """
-const find = (root) => [...root.querySelectorAll("*")].flatMap((e) => (e.shadowRoot ? find(e.shadowRoot) : e.matches("canvas") ? [e] : []));
+const find = (root) => [...root.querySelectorAll("*")]
+    .flatMap((e) => (e.shadowRoot ? find(e.shadowRoot) : e.matches("canvas") ? [e] : []));
 const [canvas] = find(document.querySelector("[data-plot=kl]"));
 if (!canvas?.width) return 0;
-const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+const pixels = new Uint32Array(data.buffer);
 return pixels.filter((pixel) => pixel !== pixels[0]).length;
 """
 

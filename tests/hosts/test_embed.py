@@ -43,7 +43,10 @@ def test_options_become_a_link_that_needs_one_view(options, query):
         ({"lesson": "iid", "lesson_m": "3"}, "lesson_m cannot be set"),
         ({"view": "train", "n": "200"}, "n cannot be set in train"),
         ({"view": "compare", "lesson": "iid"}, "an option belongs to lessons"),
-        ({"view": "compare", "compare_target": "0.3"}, "compare_target cannot be set in compare without a server"),
+        (
+            {"view": "compare", "compare_target": "0.3"},
+            "compare_target cannot be set in compare without a server",
+        ),
     ],
 )
 def test_an_option_that_the_file_cannot_show_is_refused(options, message):
@@ -104,8 +107,12 @@ def test_each_bad_option_fails_a_sphinx_build_at_its_line(tmp_path):
 def test_a_bad_option_fails_a_mkdocs_build_at_its_line(tmp_path, options, message):
     (tmp_path / "mkdocs.yml").write_text("site_name: T\nplugins: [pacbayes]")
     (tmp_path / "docs").mkdir()
-    (tmp_path / "docs/index.md").write_text(f"---\ntitle: T\n---\n\n# T\n\n```pacbayes\n{options}\n```\n\nEnd\n")
-    result = subprocess.run([BIN / "mkdocs", "build"], cwd=tmp_path, capture_output=True, text=True, check=False)
+    (tmp_path / "docs/index.md").write_text(
+        f"---\ntitle: T\n---\n\n# T\n\n```pacbayes\n{options}\n```\n\nEnd\n"
+    )
+    result = subprocess.run(
+        [BIN / "mkdocs", "build"], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
     assert result.returncode != 0
     assert f"index.md:7: pacbayes: {message}" in result.stderr
     assert "Traceback" not in result.stderr

@@ -60,7 +60,9 @@ def test_a_failed_export_leaves_an_existing_file_whole(command, few_presets, tmp
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(Path, "write_text", full_disk)
-    assert "out.html cannot be written: No space left" in command("export", out, "--presets", few_presets).stderr
+    assert (
+        "out.html cannot be written: No space left" in command("export", out, "--presets", few_presets).stderr
+    )
     assert out.read_text() == "last term's page"
     assert set(tmp_path.iterdir()) == {out, few_presets}
 

@@ -12,7 +12,8 @@ ROUTES = {
         "          0.0.0.0          0.0.0.0         10.0.2.1        10.0.2.15     35\n"
         "     192.168.56.0    255.255.255.0         On-link      192.168.56.1    281\n"
     ),
-    "macos": "Destination  Gateway   Flags  Netif\ndefault  10.0.2.1  UGScg  en0\n192.168.56  link#9  UC  host0\n",
+    "macos": "Destination  Gateway   Flags  Netif\n"
+    "default  10.0.2.1  UGScg  en0\n192.168.56  link#9  UC  host0\n",
 }
 
 

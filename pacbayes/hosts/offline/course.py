@@ -81,7 +81,9 @@ def view_named(name: str) -> type[View]:
 
 def views_named(names: Iterable[str]) -> tuple[type[View], ...]:
     """In the order given, the first being home. "all" stands for every view that needs no server."""
-    groups = (serverless().values() if name.strip().lower() == "all" else [view_named(name)] for name in names)
+    groups = (
+        serverless().values() if name.strip().lower() == "all" else [view_named(name)] for name in names
+    )
     return tuple(dict.fromkeys(view for group in groups for view in group))
 
 
