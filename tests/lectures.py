@@ -1,8 +1,15 @@
-"""The links of docs/teaching.md."""
+"""The stops of docs/teaching.md: each has a link, and all but two have the same state as an embed."""
 
 import re
 
 from tests.running import ROOT
 
 TEACHING = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-QUERIES = list(dict.fromkeys(re.findall(r"localhost:5006/app\?([^\s)]*)", TEACHING)))
+STOPS = re.findall(r"(?ms)^### \d+ min: .*?(?=^#)", TEACHING)
+QUERIES = re.findall(r"(?m)^Link.*: `\?(.*)`$", TEACHING)
+
+
+def embeds(text):
+    """The options of each embed."""
+    blocks = re.findall(r"(?ms)^```\{pacbayes\}\n(.*?)^```$", text)
+    return [dict(re.findall(r"(?m)^:(\w+): (.*)$", block)) for block in blocks]

@@ -1,13 +1,15 @@
 """The lectures' links open, and each answer is both what the app shows and what the definitions give."""
 
 import re
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
 from mpmath import mp, mpf
 
+from pacbayes.hosts.offline.embed import read_embed
 from tests import oracle
-from tests.lectures import QUERIES, TEACHING
+from tests.lectures import QUERIES, STOPS, TEACHING, embeds
 from tests.running import ROOT
 from tests.visiting import Screen
 
@@ -29,7 +31,25 @@ def rounded_up(value):
 
 def test_each_exercise_has_an_answer():
     assert list(map(int, re.findall(r"(?m)^(\d+)\. ", TEACHING))) == list(ANSWERS) == list(range(1, 11))
-    assert len(QUERIES) > 20
+
+
+def test_each_stop_embeds_the_state_of_its_link_unless_that_needs_a_server():
+    assert len(STOPS) > 20
+    for stop, query in zip(STOPS, QUERIES, strict=True):
+        fields = dict(parse_qsl(query))
+        assert fields.pop("present") == "1"
+        if "for a server only" in stop:
+            assert embeds(stop) == []
+            with pytest.raises(ValueError, match="without a server|is no option"):
+                read_embed(fields, Path)
+        else:
+            assert embeds(stop) == [fields]
+            assert read_embed(fields, Path).state
+
+
+@pytest.mark.parametrize("page", ["mathematics", "teaching", "answers", "train"])
+def test_the_course_has_no_link_to_a_server(page):
+    assert "localhost" not in (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("query", QUERIES)

@@ -1,9 +1,14 @@
-import pytest
+from urllib.parse import urlencode
 
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.exported import WHOLE, export, fits, static_site
 from tests.browser.fitting import misfits
 from tests.browser.reading import settle
-from tests.lectures import QUERIES
-from tests.running import Server
+from tests.lectures import QUERIES, embeds
+from tests.running import ROOT, Server, sphinx_build
+from tests.visiting import Screen
 
 MORE_PRESETS = {
     "  Bad:": "  Second: [0, 1, 0]\n  Halves: [0.5, 0.5, 0]\n  Bad:",
@@ -41,3 +46,18 @@ def test_each_kind_of_misfit_is_noticed(visit, style, fault):
     page = visit("present=1&view=lessons")
     page.add_style_tag(content=style)
     assert fault in str(misfits(page))
+
+
+def test_each_figure_of_the_built_site_starts_in_its_own_state(new_page, tmp_path):
+    export(tmp_path / "_static" / WHOLE.name)  # spares the build from working it out again
+    built = sphinx_build(ROOT / "docs", tmp_path, "html")
+    assert built.returncode == 0, built.stderr
+    with static_site(tmp_path) as site:
+        for name in "mathematics", "teaching":
+            page = new_page(f"{site.origin}/{name}.html")
+            figures = embeds((ROOT / f"docs/{name}.md").read_text(encoding="utf-8"))
+            assert page.locator("iframe").count() == len(figures) > 5
+            for index, options in enumerate(figures):
+                view = {"view": "lessons"} if "lesson" in options else {}
+                served, numbers = Screen(urlencode(view | options)), "[data-value], .finding"
+                expect(fits(page, index).locator(numbers)).to_have_text(served.texts(numbers))
