@@ -15,8 +15,9 @@ try:
 except ImportError as error:
     raise ImportError('CertifiedClassifier needs scikit-learn: pip install "scikit-learn>=1.6"') from error
 
+from pacbayes.learning import reuse
 from pacbayes.learning.gaussian import FEATURES_NOTE
-from pacbayes.learning.labels import check_rows
+from pacbayes.learning.labels import check_labelled, check_rows
 from pacbayes.learning.progress import progress
 from pacbayes.learning.result import from_gibbs
 from pacbayes.maths import checks, search
@@ -87,12 +88,15 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             checks.number("prior_share", self.prior_share, 1),
         )
         check_rows(X, y)
+        check_labelled(y)
+        copies = reuse.copies(X)
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
         classes, labels = np.unique(y, return_inverse=True)
         if len(classes) != 2:
             count = "1 class" if len(classes) == 1 else f"{len(classes)} classes"
-            raise InputError(Field("y"), f" has {count}. Only binary classification is supported.")
+            way_out = " For more classes, give certify_model a forest or held-out rows." * (len(classes) > 2)
+            raise InputError(Field("y"), f" has {count}. Only binary classification is supported.{way_out}")
         aside = math.ceil(round(share * len(X), 6))
         if aside == len(X):
             raise InputError(Field("prior_share"), f" is {share:g}, which leaves no row to count in n")
@@ -103,7 +107,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_ = classes
         method: Any = "kernel" if self.kernel == "rbf" else "linear"
         notes = FEATURES_NOTE, _SETTINGS_NOTE, *_prior_notes(self._fit, aside)
-        self.certificate_ = from_gibbs(method, self._fit.certificate, *notes)
+        certificate = from_gibbs(method, self._fit.certificate, *notes)
+        self.certificate_ = reuse.cautioned(certificate, *copies, *reuse.standardised(X))
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

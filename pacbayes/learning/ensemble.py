@@ -1,7 +1,5 @@
 """The certificate for the vote of a fitted scikit-learn ensemble."""
 
-import warnings
-from dataclasses import replace
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -42,7 +40,7 @@ def certify_ensemble(
     Warns
     -----
     UserWarning
-        If `X` is found to hold the training rows of bagged trees.
+        If `X` is found to hold the training rows of bagged trees, or copies of a row.
 
     Examples
     --------
@@ -53,7 +51,7 @@ def certify_ensemble(
     >>> certify_ensemble(forest, X[1000:], y[1000:]).tandem < 0.1
     True
     """
-    from pacbayes.learning import labels, leaves, members
+    from pacbayes.learning import labels, leaves, members, reuse
 
     if not isinstance(model, members.ENSEMBLES):
         raise InputError(
@@ -63,7 +61,5 @@ def certify_ensemble(
         )
     labels.check_rows(X, y)
     vote = members.held_out_vote(model, X, y, delta, posterior)
-    if not leaves.trained_on(model, X):
-        return vote
-    warnings.warn(leaves.TRAINING_ROWS, stacklevel=2)
-    return replace(vote, notes=(f"{leaves.TRAINING_ROWS}.", *vote.notes))
+    trained = [reuse.TRAINING_ROWS] if leaves.trained_on(model, X) else []
+    return reuse.cautioned(vote, *trained, *reuse.copies(X))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_regressor
 
-from pacbayes.learning import leaves, members
+from pacbayes.learning import leaves, members, reuse
 from pacbayes.learning.labels import class_indices, positions, unknown_classes
 from pacbayes.learning.result import INDEPENDENT, ModelCertificate
 from pacbayes.maths.errors import Field, InputError
@@ -24,12 +24,10 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     labels = class_indices(classes, y, n)
     mistakes = int(np.count_nonzero(positions(classes, predicted, len(classes)) != labels))
 
-    vote = None
     inner, rows = leaves.innermost(model, X)
-    if isinstance(inner, members.ENSEMBLES):
-        if leaves.trained_on(inner, rows):
-            raise ValueError(leaves.TRAINING_ROWS)
-        vote = members.held_out_vote(inner, rows, y, delta)
+    if leaves.trained_on(inner, rows) or reuse.keeps_rows(inner, rows):
+        raise ValueError(reuse.TRAINING_ROWS)
+    vote = members.held_out_vote(inner, rows, y, delta) if isinstance(inner, members.ENSEMBLES) else None
     notes = (*unknown_classes(labels), INDEPENDENT, members.UNSEEN)
     risk = holdout_bound(mistakes, n, delta)
     return ModelCertificate("holdout", risk, vote.gibbs if vote else None, vote, notes, n, delta)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from pacbayes.maths import checks
@@ -18,6 +19,12 @@ def check_rows(X: Any, y: Any) -> None:
     checks.same_labels(0, X=X, y=y)
 
 
+def check_labelled(y: Any) -> None:
+    missing = np.argwhere(pd.isna(np.asarray(y, dtype=object)))
+    if missing.size:
+        raise InputError(Field("y"), f" has no label in row {missing[0, 0]}")
+
+
 def positions(classes: ArrayLike, values: ArrayLike, unknown: int) -> Indices:
     """Each value's index in `classes`, or `unknown`."""
     index = {name: i for i, name in enumerate(np.asarray(classes).tolist())}
@@ -29,10 +36,8 @@ def class_indices(classes: NDArray[Any], y: ArrayLike, n: int) -> Indices:
     given = np.asarray(y, dtype=object)
     if given.shape not in {(n,), (n, 1)}:
         raise InputError(Field("y"), f" has shape {given.shape} but ", Field("X"), f" has {n} rows")
+    check_labelled(given)
     labels = positions(classes, given, -1)
-    for row in np.flatnonzero(labels < 0):
-        if given.flat[row] is None or str(given.flat[row]) in {"nan", "<NA>", "NaT"}:
-            raise InputError(Field("y"), f" has no label in row {row}")
     if labels.max() < 0:
         cause = f" holds none of the model's classes: it has {given.flat[0]!r}, the model "
         raise InputError(Field("y"), cause + str(classes[:5].tolist()))

@@ -14,12 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from pacbayes.learning.labels import Indices
 from pacbayes.learning.members import BAGGED, as_members_take, with_columns
-
-_COINCIDENCE = math.log(1e-12)
-TRAINING_ROWS = (
-    "X holds the rows that trained the model, so a bound that needs held-out rows means nothing. Pass rows "
-    'that it never saw, or use certify_model(model, X, y, rows="training")'
-)
+from pacbayes.learning.reuse import COINCIDENCE
 
 
 def fit_record(model: Any) -> tuple[int, bool]:
@@ -76,6 +71,6 @@ def trained_on(model: Any, X: Any) -> bool:
             xlogy(counts, counts / len(distinct)) - gammaln(counts + 1)
         )
         chances[distinct.tobytes()] = min(chance, chances.get(distinct.tobytes(), 0))
-        if sum(chances.values()) < _COINCIDENCE:
+        if sum(chances.values()) < math.log(COINCIDENCE):
             return True
     return False

@@ -40,6 +40,11 @@ def certify_model(
     ValueError
         If an argument is not valid, or a bound would be unsound; the message gives the way out.
 
+    Warns
+    -----
+    UserWarning
+        If `X` seems to hold copies of a row, or training rows that were standardised on themselves.
+
     Examples
     --------
     >>> from sklearn.datasets import make_moons
@@ -55,8 +60,9 @@ def certify_model(
     if isinstance(model, type) or not hasattr(model, "predict"):
         raise InputError(Field("model"), f" must be a fitted classifier with predict(), not {model!r:.60}")
 
-    from pacbayes.learning import held_out, labels, training
+    from pacbayes.learning import held_out, labels, reuse, training
 
     labels.check_rows(X, y)
-    certify = training.certify if rows == "training" else held_out.certify
-    return certify(model, X, y, delta)
+    if rows == "held_out":
+        return reuse.cautioned(held_out.certify(model, X, y, delta), *reuse.copies(X))
+    return reuse.cautioned(training.certify(model, X, y, delta), *reuse.copies(X), *reuse.standardised(X))

@@ -35,36 +35,42 @@ _STATELESS = {"Binarizer", "Normalizer", "PolynomialFeatures"}  # whose fit() re
 
 
 def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
-    name = kind(model)
-    if name == "FrozenEstimator":
-        return certify(model.estimator, X, y, delta)
-    if name == "Pipeline":
-        steps = [step for _, step in model.steps[:-1] if step not in (None, "passthrough")]
-        for step in steps:
-            if kind(step) not in _STATELESS:
-                raise refusal(
-                    f"has a {type(step).__name__} before its classifier, which may have seen these rows, and "
-                    "the prior must not",
-                    "Transform X yourself, with constants or with a step fitted on other rows, and pass the "
-                    "classifier alone; or use CertifiedClassifier(prior_share=0.5), which scales X itself",
-                )
-            X = step.transform(X)
-        return certify(model.steps[-1][1], X, y, delta)
+    model, steps = _unwrapped(model)
     if hasattr(model, "best_estimator_"):
         raise refusal(
             "is a search, which tuned its settings on these rows",
-            "If it tuned only the C or alpha of a linear model or an SVC, pass its best_estimator_; if it "
-            "chose among G fixed kernels or forests, pass that with delta/G",
+            "If it tuned only the C or alpha of a single linear model or SVC, pass its best_estimator_; if "
+            "it chose among G fixed kernels, forests or bagged models, pass that with delta/G",
         )
-    if isinstance(model, CertifiedClassifier):
-        raise refusal("is a CertifiedClassifier", "Read its certificate_")
-    if name not in _METHODS:
+    # Before the steps, because mending those would not help such a model.
+    if kind(model) not in _METHODS and not isinstance(model, CertifiedClassifier):
         raise refusal(
             f"is a {type(model).__name__}, which has no bound on its training rows",
             "Use scikit-learn's own linear models, SVC, GaussianProcessClassifier, forests or bagging",
         )
+    for step in steps:
+        if kind(step) not in _STATELESS:
+            raise refusal(
+                f"has a {type(step).__name__} before its classifier, which may have seen these rows, and "
+                "the prior must not",
+                "Fit the classifier alone, on an X that you transformed with constants or with a step fitted "
+                "on other rows; or use CertifiedClassifier(prior_share=0.5) alone, which scales X itself",
+            )
+        X = step.transform(X)
+    if isinstance(model, CertifiedClassifier):
+        raise refusal("is a CertifiedClassifier", "Read its certificate_")
     try:
         check_is_fitted(model)
     except NotFittedError:
         raise InputError(Field("model"), " is not fitted: call its fit() first") from None
-    return _METHODS[name](model, X, y, delta)
+    return _METHODS[type(model).__name__](model, X, y, delta)
+
+
+def _unwrapped(model: Any) -> tuple[Any, list[Any]]:
+    """The classifier inside any pipelines and frozen wrappers, and the steps in front of it."""
+    if kind(model) == "FrozenEstimator":
+        return _unwrapped(model.estimator)
+    if kind(model) != "Pipeline":
+        return model, []
+    classifier, later = _unwrapped(model.steps[-1][1])
+    return classifier, [step for _, step in model.steps[:-1] if step not in (None, "passthrough")] + later

@@ -50,7 +50,7 @@ def same_labels(axis: int = -1, /, **values: Any) -> None:
         ours, yours = next(pair for pair in zip(mine, theirs, strict=True) if pair[0] != pair[1])
         raise InputError(
             Field(other),
-            f" has the label {yours!r} where ",
+            f" has the {'label' if axis else 'index'} {yours!r} where ",  # beside y, a label is a class
             Field(name),
             f" has {ours!r}: put them in one order with .reindex(), or drop the labels with .to_numpy()",
         )

@@ -111,10 +111,11 @@ def test_bad_input_is_named(monkeypatch):
         ({"prior_share": 1}, X, Y, "prior_share is 1, which leaves no row"),
         ({"prior_share": -0.1}, X, Y, "prior_share is -0.1"),
         ({"delta": 0}, X, Y, "delta is 0"),
-        ({}, X, np.arange(200) % 3, "y has 3 classes"),
+        ({}, X, np.arange(200) % 3, "y has 3 classes.*certify_model"),
+        ({}, X, pd.Series([None, *np.array(["no", "yes"])[Y[1:]]]), "y has no label in row 0"),
         ({}, X * 1e200, Y, "the limit is 1e.100"),
         ({}, np.ma.masked_less(X, 0), Y, "X has masked entries"),
-        ({}, pd.DataFrame(X), pd.Series(Y)[::-1], "y has the label 199"),
+        ({}, pd.DataFrame(X), pd.Series(Y)[::-1], "y has the index 199"),
     ]:
         with pytest.raises(ValueError, match=message):
             CertifiedClassifier(**settings).fit(rows, labels)

@@ -85,7 +85,7 @@ def test_mistakes_in_the_call_are_named(cancer):
         ((forest, held_X, held_y == "benign"), "y holds none of the model's classes"),
         ((forest, held_X, [None, *held_y[1:]]), "y has no label in row 0"),
         ((forest, held_X[held_X.columns[::-1]], held_y), "feature names"),
-        ((forest, held_X, held_y.sort_index()), "y has the label"),
+        ((forest, held_X, held_y.sort_index()), "y has the index"),
         ((forest, held_X, np.ma.masked_equal(held_y.to_numpy(str), "benign")), "y has masked entries"),
     ]:
         with pytest.raises(ValueError, match=message):

@@ -13,7 +13,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.gaussian_process import GaussianProcessClassifier, kernels
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC, LinearSVC, NuSVC
 
 from pacbayes import CertifiedClassifier, certify_ensemble, certify_model
@@ -172,6 +172,9 @@ class Whitening(linear_model.LogisticRegression):
         (GaussianProcessClassifier(kernels.RBF()), "tuned its kernel"),
         (GaussianProcessClassifier(kernels.RBF() + kernels.WhiteKernel(), optimizer=None), "WhiteKernel"),
         (ensemble.AdaBoostClassifier(n_estimators=3), "AdaBoostClassifier, which has no bound"),
+        (make_pipeline(StandardScaler(), ensemble.AdaBoostClassifier()), "AdaBoostClassifier, which has no"),
+        (make_pipeline(MinMaxScaler(), CertifiedClassifier()), "MinMaxScaler before"),
+        (GridSearchCV(ensemble.BaggingClassifier(SVC(), 2), {"estimator__C": [1]}), "bagged model.*delta/G"),
         (Whitening(), "Whitening, which has no bound"),
         (CertifiedClassifier(), "Read its certificate_"),
     ],
@@ -200,7 +203,7 @@ def test_bad_input_is_named(rows):
         ((model, X, Y == "yes"), "none of the model's classes"),
         ((model, np.ma.masked_less(X, 0), Y), "X has masked entries"),
         ((model, X, np.ma.masked_equal(Y, "no")), "y has masked entries"),
-        ((model, pd.DataFrame(X), pd.Series(Y)[::-1]), "y has the label 299"),
+        ((model, pd.DataFrame(X), pd.Series(Y)[::-1]), "y has the index 299"),
         ((model, X, Y, 1.5), "delta is 1.5"),
     ]:
         with pytest.raises(ValueError, match=message):

@@ -26,7 +26,7 @@ MASKED = np.ma.array([0.5, 0.5], mask=[0, 1])
     ],
 )
 def test_labels_in_another_order_are_refused(call):
-    with pytest.raises(ValueError, match=r"has the label 'b' where \w+ has 'a'"):
+    with pytest.raises(ValueError, match=r"has the (label|index) 'b' where \w+ has 'a'"):
         call()
 
 

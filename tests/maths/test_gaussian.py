@@ -97,7 +97,7 @@ NAMED = pd.Series({"a": 1, "b": 2})
         ({"mean": NAMED, "prior_mean": NAMED[::-1]}, "prior_mean has the label 'b'"),
         ({"mean": NAMED, "X": pd.DataFrame(X, columns=["b", "a"])}, "X has the label 'b'"),
         ({"covariance": pd.DataFrame(S, ["b", "a"], ["a", "b"])}, "covariance.T has the label 'b'"),
-        ({"X": pd.DataFrame(X), "y": pd.Series(Y)[::-1]}, "y has the label 99"),
+        ({"X": pd.DataFrame(X), "y": pd.Series(Y)[::-1]}, "y has the index 99"),
     ],
 )
 def test_bad_input_is_named(change, message):
