@@ -3,9 +3,12 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import hall, library, models, page, tables, train
+from benchmarks import hall, library, models, offline, page, tables, train
 
-PARTS = {"library": library, "models": models, "tables": tables, "page": page, "train": train, "hall": hall}
+PARTS = {
+    part.__name__.removeprefix("benchmarks."): part
+    for part in (library, models, tables, page, offline, train, hall)
+}
 
 chosen = sys.argv[1:] or list(PARTS)
 if not set(chosen) <= set(PARTS):

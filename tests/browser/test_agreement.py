@@ -103,7 +103,7 @@ def test_a_papers_numbers_driven_at_random_on_a_slow_connection(visit):
     for _ in range(12):
         for name in rng.sample(list(texts), 2):
             typed[name] = rng.choice(texts[name])
-            type_in(page, page.locator(f"[name={name}]"), typed[name], rng)
+            type_in(page, page.locator(f"[name='paper.{name}']"), typed[name], rng)
         file = json.loads(saved(page, "Save as JSON"))
         expected = certify_summary(*map(float, typed.values()))
         assert (file["upper_risk"], on_screen(page)) == (

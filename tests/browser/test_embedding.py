@@ -69,7 +69,8 @@ def test_two_embeds_fit_follow_the_theme_and_disturb_nothing(new_page, host, ser
 
 
 # The texts of the four values' names and numbers that leave their own card.
-OVERPRINTED = """cards => cards.flatMap(card => [...card.querySelectorAll(".defined, .number")].filter(text => {
+OVERPRINTED = """cards => cards.flatMap(card =>
+    [...card.querySelectorAll(".defined, .number")].filter(text => {
     const range = document.createRange();
     range.selectNodeContents(text);
     return range.getBoundingClientRect().right > card.getBoundingClientRect().right + 1;

@@ -33,7 +33,7 @@ def values(step, query=""):
 
 
 def train(page):
-    page.get_by_role("main").get_by_role("button", name="Train", exact=True).click()
+    page.get_by_role("button", name="Train", exact=True).click()
 
 
 def scrubber(page):
