@@ -1,9 +1,9 @@
 project = "pacbayes"
-extensions = ["myst_parser", "sphinx.ext.autodoc", "pacbayes.sphinx"]
-pacbayes_links = "http://localhost:5006/app"
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "pacbayes.sphinx"]
 exclude_patterns = ["_build"]
 default_role = "code"
 autodoc_typehints = "none"
+autodoc_default_options = {"exclude-members": "set_score_request"}  # scikit-learn adds it
 autodoc_member_order = "bysource"
 myst_heading_anchors = 2
 html_theme = "furo"

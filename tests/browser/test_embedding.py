@@ -1,4 +1,3 @@
-import re
 import subprocess
 from pathlib import Path
 
@@ -215,7 +214,6 @@ def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
         page.evaluate("Reveal.slide(4)")
         press(frame := fits(page, 1), "Next")
         shows(frame, POINT)
-        page.screenshot(path="/tmp/em_slide.png")
         box = page.locator("iframe").last.bounding_box()
         assert 400 < box["height"] <= 720 - box["y"]
 
@@ -229,11 +227,12 @@ def test_the_projects_own_docs_build_without_a_warning_and_are_the_whole_course(
     for name in "index", "mathematics", "teaching":
         page = new_page((tmp_path / f"{name}.html").as_uri(), color_scheme="dark")
         expect(fits(page).locator(".pacbayes")).to_have_attribute("data-theme", "dark")
-    needy = page.locator("tr:has(a[href*=localhost])").all_text_contents()
-    assert len(needy) == 2
-    assert all(re.search("(best posterior|real forest).*server", row, re.DOTALL) for row in needy)
-    assert page.locator(f"td a[href^='_static/{WHOLE.name}']").count() == len(QUERIES) - 2
-    page.get_by_role("link", name="Bet on one classifier").click()
-    settle(page)
-    assert link(page) == {"view": "tour", "present": "1", "step": "9"}
-    expect(page.get_by_role("heading", name="Bet on one classifier")).to_be_visible()
+    assert not page.locator("a[href*=localhost]").count()
+    assert page.locator("iframe").count() == len(QUERIES) - 2
+    with page.expect_popup() as opened:
+        press(fits(page, 2), "Full page")
+    settle(whole := opened.value)
+    press(whole, "Present")
+    settle(whole)
+    assert link(whole) == {"view": "tour", "present": "1", "step": "9"}
+    expect(whole.get_by_role("heading", name="Bet on one classifier")).to_be_visible()

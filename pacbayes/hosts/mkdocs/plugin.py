@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mkdocs.config.base import Config
+from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, get_plugin_logger
@@ -26,7 +26,7 @@ _FENCE = re.compile(
 )
 
 
-class PacBayesPlugin(BasePlugin[Config]):  # type: ignore[no-untyped-call]
+class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self._embeds: list[Embed] = []
         self._pages: dict[str, str] = {}  # by fingerprint

@@ -1,9 +1,8 @@
-"""The `pacbayes` directive, the `pacbayes_links` setting, and the files that they need in a built site."""
+"""The `pacbayes` directive, and the files that it needs in a built site."""
 
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
-from urllib.parse import parse_qsl
 
 from docutils import nodes
 from docutils.parsers.rst import directives
@@ -79,31 +78,16 @@ def _note(env: BuildEnvironment, embed: Embed) -> tuple[str, int]:
     return env.docname, len(own) - 1
 
 
-def _read_links(app: Sphinx, doctree: nodes.document) -> None:
-    """Note each link to the server named in `pacbayes_links`, or say that only a server can show it."""
-    for node in list(doctree.findall(nodes.reference)):
-        address, _, query = node.get("refuri", "").partition("?")
-        if address and address == app.config.pacbayes_links and node.astext() != node["refuri"]:
-            try:
-                node["pacbayes"] = _note(app.env, read_embed(dict(parse_qsl(query)), Path))
-            except ValueError as error:
-                _LOG.info("pacbayes: this link stays as it is: %s", error, location=node)
-                if "server" not in node.parent.astext():
-                    node.parent.insert(node.parent.index(node) + 1, nodes.Text(" (needs a server)"))
-
-
 def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    for node in [node for node in doctree.findall(nodes.Element) if "pacbayes" in node]:
+    for node in [node for node in doctree.findall(nodes.container) if "pacbayes" in node]:
         noted = node.attributes.pop("pacbayes")
         if noted is None:
             app.statuscode = 1  # a logged error does not fail a build, and a raised one prints a crash report
         elif app.builder.name in _LIVE_BUILDERS:
             embed = _embeds(app.env)[noted[0]][noted[1]]
             address = relative_uri(app.builder.get_target_uri(docname), f"_static/{embed.course.name}")
-            if isinstance(node, nodes.reference):
-                node["refuri"] = f"{address}?{embed.query}"
-            else:  # the container stays, for a label's anchor is on it
-                node[:] = [nodes.raw("", embed.iframe(address), format="html")]
+            # The container stays, for a label's anchor is on it.
+            node[:] = [nodes.raw("", embed.iframe(address), format="html")]
 
 
 def _write_files(app: Sphinx, failure: Exception | None) -> None:
@@ -128,11 +112,9 @@ def _merge(_: Sphinx, env: BuildEnvironment, docnames: list[str], other: BuildEn
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("pacbayes", PacBayes)
-    app.add_config_value("pacbayes_links", "", "env", types=[str])
     app.add_js_file(_SCRIPT)
     app.connect("env-purge-doc", _forget)
     app.connect("env-merge-info", _merge)
-    app.connect("doctree-read", _read_links)
     app.connect("doctree-resolved", _resolve)
     app.connect("build-finished", _write_files)
     return {

@@ -11,8 +11,8 @@ export default function tour({ root, connection, ownsPage }) {
   });
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") pointed = false;
-    const taken = event.target instanceof HTMLInputElement && event.key.startsWith("Arrow") && !pointed;
-    if (!TURNS[event.key] || taken || event.altKey || event.metaKey || !root.querySelector("#slide")) return;
+    if (!TURNS[event.key] || event.altKey || event.metaKey || !root.querySelector("#slide")) return;
+    if (event.target instanceof HTMLInputElement && event.key.startsWith("Arrow") && !pointed) return;
     event.preventDefault();
     connection.send("turn", `${TURNS[event.key]}`);
   });

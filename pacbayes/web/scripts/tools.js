@@ -46,10 +46,18 @@ function captions({ root }) {
   return lines.filter(Boolean);
 }
 
+async function openPage({ connection, link }) {
+  await connection.settled();
+  const address = new URL(link.href);
+  address.searchParams.delete("embed");
+  open(address, "_blank");
+}
+
 // A button's value names the `data` to copy or to save; for a file, that is its name too.
 export const TOOLS = {
   theme: ({ page, connection }) => connection.send("theme", page.look.otherTheme, { unseen: true }),
   link: (app, button) => copy(app, button, () => app.link.href),
+  page: (app, _, { detail }) => detail > 1 || openPage(app),
   copy: (app, button) => copy(app, button, () => app.page.data(button.value)),
   save: (app, button, event) => save(app, button, event, button.value, () => app.page.data(button.value)),
   svg: (app, button, event) =>
