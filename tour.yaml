@@ -42,8 +42,8 @@ steps:
     change: {delta: 0.05}
     watch: [budget]
     ask: >
-      The budget says how far the true risk may lie from q̂. We ask for {confidence} confidence instead
-      of {before.confidence}. What will the budget do?
+      The budget says how far the true risk may lie from q̂, measured by kl. We ask for {confidence}
+      confidence instead of {before.confidence}. What will the budget do?
     explain: >
       The KL and the confidence are both paid for, and the examples share the bill: {budget_formula} =
       {budget}. It is the level line in the plot.
@@ -53,8 +53,8 @@ steps:
     change: {posterior: Good}
     watch: [upper_risk]
     ask: >
-      The upper risk is where the curve kl(q̂‖p) crosses the budget. Moving Q from the prior lowers the
-      loss but raises the budget. What will the upper risk do?
+      The upper risk is where the curve kl(q̂‖p) crosses the budget, to the right of q̂. Moving Q from
+      the prior to {posterior} lowers the loss but raises the budget. What will the upper risk do?
     explain: >
       The largest p with {upper_risk_formula} is {upper_risk}. So with {confidence} confidence, the true
       risk is at most {risk_percent}. That is the whole certificate.
@@ -112,5 +112,5 @@ steps:
     watch: [upper_risk, budget]
     ask: Back on Mixed, the sample again grows from {before.n} to {n}. What will the upper risk do?
     explain: >
-      Now there is room between the loss and the bound, and a lower budget closes it. A tight certificate
+      Now there is room between the loss and the bound, and a lower budget narrows it. A low upper risk
       needs a small loss, a small KL and enough examples. Try the controls yourself.

@@ -40,6 +40,7 @@ def test_catonis_c_moves_his_bound_alone(c):
         ("compare_target=0.05", "7,651 examples"),
         ("compare_target=1", "1 example,"),
         ("compare_target=4%25", "No n is enough: the bound stays above q̂ = 0.04."),
+        ("errors=Wrong", "No n is enough: the bound stays at q̂ = 1."),
         ("compare_target=0&errors=Perfect", "No n is enough"),
         ("prior=Point", "No n is enough, because KL = ∞."),
     ],
@@ -116,6 +117,19 @@ def test_occam_stands_apart_from_the_ranking(query, risk, rounded):
 )
 def test_the_page_says_when_the_union_bound_is_lower(query, wins):
     assert ("beats the certificate" in Screen(f"view=compare&{query}").html) == wins
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("posterior=Point", "Q is all on this classifier, and here the union bound beats the certificate."),
+        ("posterior=Point&errors=Wrong", "Q is all on this classifier, and the union bound does no better."),
+        ("posterior=0,1,0", "This union bound beats the certificate, but covers one classifier, not Q."),
+        ("errors=Wrong", "Not ranked: it covers one classifier, not Q."),
+    ],
+)
+def test_occam_is_said_to_cover_another_classifier_only_when_it_does(query, words):
+    assert Screen(f"view=compare&{query}").texts(".single + p") == [words]
 
 
 def test_with_no_server_there_is_nothing_to_type():

@@ -1,6 +1,7 @@
 import itertools
 import math
 import re
+from itertools import pairwise
 from urllib.parse import urlencode
 
 import numpy as np
@@ -129,12 +130,20 @@ def test_the_rungs_are_the_four_quantities_of_the_proof(seed):
     assert list(map(float, screen.texts("[data-rung]"))) == pytest.approx(exact, abs=1e-6)
 
 
+@pytest.mark.parametrize(("seed", "signs"), [(0, "≤≤≤"), (25, "≤≤>")])
+def test_the_sign_between_two_rungs_is_true_of_their_numbers(seed, signs):
+    screen = lesson("proof", seed=seed, delta=0.9)
+    rungs = list(map(float, screen.texts("[data-rung]")))
+    assert "".join("≤" if low <= high else ">" for low, high in pairwise(rungs)) == signs
+    assert "".join(text[0] for text in screen.texts(".quantity")[1:]) == signs
+
+
 def test_only_the_last_step_breaks_and_the_count_is_of_the_draws_that_can_be_shown():
     rungs = {seed: proof.run(seed, 0.9)["rungs"] for seed in range(1, 1001)}
     assert all(first <= second <= third for first, second, third, _ in rungs.values())
     broken = [seed for seed, (*_, third, last) in rungs.items() if third > last]
     screen = lesson("proof", delta=0.9)
-    assert f"broke in {len(broken)};" in said(screen, ".draws")
+    assert f"broke in {len(broken)} ({len(broken) / 10:g}%);" in said(screen, ".draws")
     assert "Every step holds" in said(screen)
     for seed in broken[:2]:
         assert "The last step breaks" in said(screen.press("Show one"))
@@ -202,7 +211,7 @@ def test_the_priors_rows_count_neither_in_n_nor_in_the_loss(share):
     exact = oracle.kl_upper(loss, oracle.budget(np.sum((q - p) ** 2) / 2, 400 - k, 0.05 / 10))
     words = said(lesson("split", share=share))
     assert f"n = {400 - k} " in words
-    assert 0 <= float(re.search(r"give (0\.\d+)", words)[1]) - exact < 1e-6
+    assert 0 <= float(re.search(r"upper risk of (0\.\d+)", words)[1]) - exact < 1e-6
 
 
 def test_the_best_share_lies_in_between():

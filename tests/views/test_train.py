@@ -185,7 +185,8 @@ def check(words, setting, fit, step):
             [float(m[1]), float(m[2])] == pytest.approx([100 * c.upper_risk, 100 * best.upper_risk], abs=1e-3)
         ),
         "another weight": lambda _: WEIGHTS[fit] != 1,
-        "No line can follow": lambda _: setting.model == "line" and truth > 0.1,
+        "No line can follow": lambda _: setting.model == "line",
+        "the (loss|true risk) shows it": lambda m: (c.gibbs_loss if m[1] == "loss" else truth) > 0.1,
         "between the two blobs": lambda _: setting.data == "blobs" and (blobs @ mean * [1, -1] > 0).all(),
         "surer among the points": lambda _: sureness(features).mean() > sureness(corners.values).mean(),
         r"The same (\d+) points": lambda m: int(m[1]) == c.n == y.size,
@@ -198,10 +199,11 @@ def check(words, setting, fit, step):
 
 def test_each_sentence_is_true_wherever_it_shows():
     seen = set()
-    for setting in *settings(64), Setting("moons", 3000, "line", 0):
+    separable = Setting("moons", 30, "line", 15)  # a line gets these 30 points right
+    for setting in *settings(64), Setting("moons", 3000, "line", 0), separable:
         for fit, step in (BEST, 0), (BEST, 1), (BEST, 12), *((fit, STEPS) for fit in FITS):
             seen |= check(film.frame(setting, fit, step).notice, setting, fit, step)
-    assert len(seen) >= 15  # all but the unlucky sample, which is too rare
+    assert len(seen) >= 16  # all but the unlucky sample, which is too rare
 
 
 @pytest.mark.parametrize("data", POPULATIONS)

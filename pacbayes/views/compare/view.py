@@ -44,7 +44,8 @@ class Compare(ExperimentParts):
     def single(self) -> Context:
         e = self.experiment
         best = occam(vector(e, "errors"), vector(e, "prior"), int(e.n), float(e.delta))
-        return {"best": best, "wins": best.risk < e.upper_risk()}
+        same = np.flatnonzero(vector(e, "posterior")).tolist() == [best.classifier - 1]
+        return {"best": best, "wins": best.risk < e.upper_risk(), "same": same}
 
     @param.depends("experiment.certificate")
     def budget(self) -> Context:

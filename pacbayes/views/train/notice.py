@@ -37,7 +37,7 @@ def notice(setting: Setting, fit: int, step: int, now: Outcome, best: Outcome) -
     if fit != BEST:
         return f"Trained with another weight on the KL, the certificate is just as valid. It says {risks}."
     if setting.model == "line" and setting.data in ("moons", "rings"):
-        return f"No line can follow the {setting.data}, and the loss shows it. Try a curve."
+        return f"No line can follow the {setting.data}, and the true risk shows it. Try a curve."
     earned = f"The same {setting.n:,} points trained it and certified it, with no test set."
     if setting.model == "line":
         return f"The posterior has settled between the two blobs. {earned}"
