@@ -76,3 +76,8 @@ def test_the_copied_call_has_the_presets_own_prior(edited_presets):
 def test_a_choice_of_one_third_is_labelled_so(edited_presets):
     screen = Screen(presets=edited_presets({"delta: [0.1,": "delta: [1/3,"}))
     assert screen.texts("#choose-delta label") == ["1/3", "0.05", "0.01", "0.001"]
+
+
+def test_the_bars_follow_a_prior_that_was_edited_while_they_were_away():
+    screen = Screen().act("experiment_edit", 1).act("prior", "Bad").act("experiment_edit", 0)
+    assert screen.select(".bars") == screen.reloaded().select(".bars") != Screen().select(".bars")

@@ -180,3 +180,10 @@ def test_any_control_on_the_page_leaves_a_page_that_its_link_restores(view):
         assert screen.reloaded().texts(".view") == screen.texts(".view")
         links.add(screen.link)
     assert len(links) > 8
+
+
+def test_a_second_browser_on_the_same_visit_gets_the_whole_page():
+    """As when a notebook shows one Explorer again."""
+    screen = Screen("posterior=Point")
+    screen.fragments.clear()
+    assert screen.act("hello").values == POINT
