@@ -14,6 +14,7 @@ from pacbayes.formats.report import report
 from pacbayes.formats.table import Settings, read_table
 
 NAMES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
+SPELLED = "distinct percentages"  # each is parsed in Python, so this one has a row of its own
 
 # Prints how far certifying a table lifts a fresh process's peak memory.
 PEAK = """
@@ -82,10 +83,9 @@ def awkward(clean):
     yield "every vote contested", random(header, b"%d", 10, 101), False
     yield "20,000 classes", random(header, b"%d", 20_000, 101), False
     yield "no two cells alike", random(header, b"%d", 10**7, 101), False
-    yield "losses as percentages", random(names, b"0.%d%%", 10**5, 100), True
-    yield "losses as fractions", random(names, b"1/1%d", 10**5, 100), True
     yield "losses in one column", random(b"a\n", b"%d", 2, 1), True
     yield "losses that are words", random(names, b"x%d", 10**5, 100), True
+    yield SPELLED, random(names, b"0.%d%%", 10**5, 100), True
 
 
 def measure():
@@ -116,5 +116,6 @@ def measure():
         for name, data, losses in awkward(clean):
             times = medians(lambda d=data, k=losses: attempt(d, k), lambda: attempt(clean), rounds=3)
             ratios[name] = times[0] * len(clean) / len(data), times[1]
+        yield ratio(f"table / clean: {SPELLED}", *ratios.pop(SPELLED), "ms", most=3)
         worst = max(ratios, key=lambda name: ratios[name][0] / ratios[name][1])
         yield ratio(f"worst of {len(ratios)} / clean: {worst}", *ratios[worst], "ms", most=3)

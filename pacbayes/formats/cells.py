@@ -1,84 +1,82 @@
-"""A block of cells, kept as bytes: a Python object for each would cost more than all the rest."""
+"""Whole lines of a CSV file, split into cells by `pandas.read_csv`."""
 
-import re
-import secrets
-from dataclasses import dataclass
-from typing import Any
+import io
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-# What R, pandas, databases and spreadsheets write for a value that they lack.
-MISSING = re.compile(r"n/?a|<na>|-?nan|null|none|\?|\\n|#n/?[a-z]|#¡?¿?[\w/]+[!?]|err:\d{3}", re.IGNORECASE)
-_LOW_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
-_WORDS_UP_TO = 32  # bytes; a longer cell is worth an object
-# Odd, so that distinct words stay distinct; and random, so that no file can crowd pandas' hash table.
-_SCATTER = np.uint64(secrets.randbits(64) | 1)
-
-Indices = NDArray[np.intp]
+Codes = NDArray[Any]
 
 
-@dataclass(frozen=True)
-class Cells:
-    data: NDArray[np.uint8]  # each cell, and a NUL after it
-    ends: Indices  # rows × columns: where that NUL is
-
-    def __len__(self) -> int:
-        return len(self.ends)
-
-    def distinct(self, columns: list[int] | Indices, merge: bool = True) -> tuple[Indices, bytes]:
-        """Rows × `columns` of indices into the distinct cells; and those cells, each with its NUL.
-
-        Without `merge`, every cell counts as distinct, which is quicker where most of them are.
-        """
-        sizes = np.diff(self.ends.ravel(), prepend=-1)
-        ascending = np.sort(columns)
-        chosen = np.arange(sizes.size).reshape(self.ends.shape).take(ascending, axis=1).ravel()
-        lengths = sizes[chosen] - 1
-        starts = self.ends.ravel()[chosen] - lengths
-        indices = _numbered(self.data.tobytes(), starts, lengths) if merge else np.arange(chosen.size)
-        is_first = np.zeros(sizes.size, bool)
-        is_first[chosen[np.diff(np.maximum.accumulate(indices), prepend=-1) > 0]] = True
-        indices = indices.reshape(len(self), -1).take(ascending.searchsorted(columns), axis=1)
-        return indices, self.data[is_first.repeat(sizes)].tobytes()
+class Rows(NamedTuple):
+    texts: list[str]  # without quotes, or spaces around them
+    codes: Codes  # each cell's index into `texts`, row after row
+    widths: Codes  # how many cells each row has
+    spans: Codes  # how many lines each row has
 
 
-def _numbered(data: bytes, starts: Indices, lengths: Indices) -> Indices:
-    """Number the distinct pieces of `data`, in order of appearance; 8 bytes are compared at a time."""
-    words = np.ndarray(len(data), "<u8", data + bytes(8), strides=(1,))
-    numbers = _factorize(words[starts] & _LOW_BYTES.take(lengths, mode="clip"))
-    if lengths.max() <= 8:
-        return numbers
-    for offset in range(8, _WORDS_UP_TO + 1, 8):
-        if not (longer := np.flatnonzero(lengths > offset)).size:
-            break
-        if offset < _WORDS_UP_TO:
-            rest = words[starts[longer] + offset] & _LOW_BYTES.take(lengths[longer] - offset, mode="clip")
-        else:
-            spans = zip(starts[longer].tolist(), lengths[longer].tolist(), strict=True)
-            rest = np.fromiter((data[start : start + length] for start, length in spans), object)
-        numbers[longer] = numbers.max() + 1 + _factorize(numbers[longer] * starts.size + _factorize(rest))
-    return _factorize(numbers)
+def split(lines: bytes, delimiter: str) -> Rows:
+    """The rows as they stand, blank and ragged ones too, up to a quote that does not close.
 
-
-def _factorize(values: NDArray[Any]) -> Indices:
+    Reading a table, pandas pads short rows and can cut long ones, in silence. So it is told that each cell
+    is a record of its own, and the last cell of a row keeps its line feed as a mark.
+    """
     import pandas as pd  # slow to import, and most commands read no table
 
-    numbers: Indices = pd.factorize(values if values.dtype == object else values.view(np.uint64) * _SCATTER)[
-        0
-    ]
-    return numbers
+    row_end = "\n" + delimiter
+    records = lines.replace(b"\n", row_end.encode()) + b'x"'  # closes an open quote, and opens none
+    cells = pd.read_csv(
+        io.BytesIO(records),
+        sep="\0",  # which no text holds
+        lineterminator=delimiter,
+        names=["cell"],
+        dtype="category",
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        low_memory=False,
+    )["cell"].array
+    texts = cells.categories.tolist()
+    is_last = np.array([text.endswith("\n") for text in texts])
+    (ends,) = np.nonzero(is_last.take(cells.codes))
+    spans = np.ones(ends.size, int)
+    if ends.size < lines.count(b"\n"):
+        breaks = np.array([text.count("\n") for text in texts])
+        spans = np.diff(breaks.take(cells.codes).cumsum()[ends], prepend=0)
+        texts = [text.replace(row_end, "\n") for text in texts]
+    widths = np.diff(ends, prepend=-1)
+    return Rows(list(map(str.strip, texts)), cells.codes[: widths.sum()], widths, spans)
 
 
-def cell_text(cell: bytes) -> str:
-    """A cell without its quotes, and without spaces around it."""
-    plain = cell.decode().strip()
-    if plain[:1] == '"' == plain[-1:] and len(plain) > 1:
-        return plain[1:-1].replace('""', '"').strip()
-    return plain
+def plain(lines: bytes, delimiter: str, width: int, columns: list[int], dtype: type) -> NDArray[Any] | None:
+    """Rows × `columns`, if each line is a row of `width` cells and those are of that type.
 
+    Unlike `split`, this makes no string of a number, or of a cell in another column.
+    """
+    import pandas as pd
 
-def first(flags: NDArray[np.bool_]) -> tuple[int, int]:
-    """The column and the row of the first cell that is flagged, in an array of columns × rows."""
-    row = int(flags.any(axis=0).argmax())
-    return int(flags[:, row].argmax()), row
+    others = bytes(set(range(256)).difference(f'{delimiter}"\n'.encode()))
+    outline = lines.translate(None, others).replace(b'""', b"")
+    if outline != f"{delimiter * (width - 1)}\n".encode() * (len(outline) // width):
+        return None
+    # Before 3.1, pandas drops digits unless it is told not to; from then on, it warns if it is told.
+    old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    try:
+        table = pd.read_csv(
+            io.BytesIO(lines),
+            sep=delimiter,
+            names=range(width),
+            usecols=columns,
+            dtype=dtype,
+            decimal="," if delimiter != "," and b"," in lines else ".",
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=delimiter != " ",
+            low_memory=False,
+            **({"float_precision": "round_trip"} if old else {}),
+        )
+    except ValueError:
+        return None
+    cells: NDArray[Any] = table.to_numpy()[:, table.columns.get_indexer(columns)]
+    return cells

@@ -89,12 +89,12 @@ class Choice:
                 self.doubts[column] = "has values but no name"
             elif _NO_CLASSIFIER.fullmatch(name) and not self.explicit:
                 self.doubts[column] = "is no classifier, going by its name"
-        if not self.classifiers:
-            raise ValueError(f"{self.header} leaves no classifier; if that line is a title, delete it")
 
     @property
     def classifiers(self) -> list[int]:
-        return [c for c in range(len(self.names)) if c != self.label and c not in self.left_out]
+        if columns := [c for c in range(len(self.names)) if c != self.label and c not in self.left_out]:
+            return columns
+        raise ValueError(f"{self.header} leaves no classifier; if that line is a title, delete it")
 
     def _label(self, label: str | None, ignored: set[str]) -> int:
         wanted = folded(label or "label")

@@ -7,10 +7,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pacbayes.formats.columns import Choice, Columns, DoubtfulColumns, Settings
-from pacbayes.formats.header import find_header
 from pacbayes.formats.losses import read_losses
 from pacbayes.formats.predictions import Predictions
-from pacbayes.formats.sheet import Progress, Sheet, normalised
+from pacbayes.formats.sheet import Progress, Sheet
 from pacbayes.maths.errors import Message
 
 __all__ = ["MAX_BYTES", "Columns", "DoubtfulColumns", "Preview", "Settings", "Table", "preview", "read_table"]
@@ -39,12 +38,12 @@ class Preview:
 
 def read_table(data: bytes, settings: Settings = _DEFAULTS, progress: Progress = lambda share: None) -> Table:
     """Read predictions or losses. A ValueError names the line or the column, and the way out."""
-    sheet, sha256 = Sheet(data, settings), hashlib.sha256(data).hexdigest()
+    sheet, sha256 = Sheet(data, settings, progress), hashlib.sha256(data).hexdigest()
     choice = Choice(sheet.header.names, sheet.header.line, settings)
     if settings.losses:
-        losses = read_losses(sheet, choice, progress)
+        losses = read_losses(sheet, choice)
         return Table(sha256, choice.settled(), tuple(sheet.cautions), losses.T)
-    classes = Predictions(sheet, choice, settings.classes, progress).checked()
+    classes = Predictions(sheet, choice, settings.classes).checked()
     labels, predictions = classes[0], classes[1:]
     return Table(
         sha256, choice.settled(), tuple(sheet.cautions), (predictions != labels).T, predictions.T, labels
@@ -53,8 +52,8 @@ def read_table(data: bytes, settings: Settings = _DEFAULTS, progress: Progress =
 
 def preview(data: bytes, settings: Settings = _DEFAULTS) -> Preview:
     """The header and up to eight rows, also where `read_table` refuses. A file with no header raises."""
-    header = find_header(normalised(data), settings)
+    header = Sheet(data, settings).header
     names = tuple(name or f"column {column + 1}" for column, name in enumerate(header.names))
     padding = [""] * len(names)
-    rows = (tuple(cell.strip()[:80] for cell in (row + padding)[: len(names)]) for row in header.first_rows)
+    rows = (tuple(cell[:80] for cell in (row + padding)[: len(names)]) for row in header.first_rows)
     return Preview(names, tuple(rows))

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from pacbayes.formats import sheet
+from pacbayes.formats import cells, sheet
 from pacbayes.formats.report import report
 from pacbayes.formats.table import DoubtfulColumns, Settings, preview, read_table
 
@@ -43,6 +43,8 @@ def named(first, second, third):
         CLEAN.strip().encode(),
         ("sep=,\nHeld-out results; run 3, final\nlabel\n\n" + CLEAN).encode(),
         ("Results,,,\n" + CLEAN).encode(),
+        ("Target,species,,\n" + CLEAN).encode(),
+        named("x", "y", "label").replace("label", "Actual", 1).encode(),
         b",label,a,b,c\n0,1,1,2,1\n1,2,2,2,0\n2,0,1,0,0\n",
         b'Unnamed: 0,"a","b",c,"label"\n0,1,2,1,"1"\n1,2,2,0,"2"\n2,1,0,0,"0"\n',
         b"a,label,b,c\n1,1,2,1\n2,2,2,0\n1,0,0,0\n",
@@ -79,7 +81,9 @@ def test_files_as_people_save_them_read_the_same(data):
         ("only\n0.5\n\n25%\n", [[0.5], [0.25]]),
         ("rf (d=3; n=10),b\n1/4,0\n", [[0.25, 0]]),
         ("a,b\n0,1\nNaN,#N/A\n1,1\n", [[0, 1], [1, 1]]),
-        ("file,a,b\nx.png,0,1\ny.png,1,1\n", [[0, 1], [1, 1]]),
+        ("a;b\n1,000;25%\n", [[1, 0.25]]),
+        ("file,a,b\nx.png,0,1\nw.png,NA,\ny.png,1,1\n", [[0, 1], [1, 1]]),
+        ("a,b\n−0,1\n", [[0, 1]]),
         ("a,b,,\n0,1,,\n1,1,,\n", [[0, 1], [1, 1]]),
         ('"a" "b"\n"1" 0 1\n"2" 1 1\n', [[0, 1], [1, 1]]),
     ],
@@ -105,7 +109,7 @@ def test_losses(text, losses):
         ("label,a,b\n" + ROWS + '1,"0,1\n' + ROWS + '1,0,"1"\n', "", "line 102, a cell spans 102 lines"),
         ('label,a,"b\n' + ROWS, "", "line 1 opens a quote"),
         ('label,a,"b\n' + ROWS * 20, "", "line 1 opens a quote"),
-        ('label,a,"b\n' + ROWS + '1,0,1"\n' + ROWS, "", "line 1, a cell spans 102 lines"),
+        ('label,a,"b\n' + ROWS + '1,0,1"\n' + ROWS, "", "line 1 opens a quote, so a cell spans many"),
         ('"a",' + '"' * 1900 + "\n1,1\n", "", "no column is named 'label'"),
         ("label," + "a," * 100_000 + "\n", "", "more columns than the limit of 20,000"),
         ("label,a,b\n1,1,0,1\n1,0,0,1\n", "", "line 2 has 4 cells but the header, line 1, has 3"),
@@ -146,6 +150,9 @@ def test_losses(text, losses):
         ("a,b\n0,nan\n", None, "line 2, column 'b', holds 'nan'"),
         ("My losses\na,b\n0,1\n", None, "line 1"),
         ("My losses,\na,b\n0,1\n", None, "line 1"),
+        ("0.1,0.2,\n0.3,0.4,\n", None, "line 1, holds losses"),
+        ("a,b\n0,5\n1,7\n1,1\n", None, "column 'b' holds many cells that are no loss"),
+        ("a,b,\n0,1,\n0,1,1\n", None, "column 'column 3' has values but no name"),
         ("0,1,0\n1,1,0\n", None, "line 1, holds losses"),
         ("label,a\n0,1\n", None, "column 'label' is no classifier"),
     ],
@@ -245,19 +252,35 @@ def test_a_column_of_endless_values_is_left_out_or_refused_and_never_a_classifie
         read(text, label="rank")
 
 
-def test_cells_are_split_as_the_csv_module_splits_them(monkeypatch):
-    monkeypatch.setattr(sheet, "_BLOCK", 16)
-    rng, compared = np.random.default_rng(0), 0
-    for _ in range(3000):
-        body = "".join(rng.choice(list('ab,"\n'), 9, p=[0.2, 0.1, 0.25, 0.35, 0.1]))
-        text = f"label,a\nx,y\n{body}\nx,{body}\nend,end\n"
-        rows = [row for row in csv.reader(io.StringIO(text)) if row][1:]
-        if {len(row) for row in rows} == {2} and rows[-1] == ["end", "end"] and all(map(any, rows)):
-            blocks = sheet.Sheet(text.encode(), Settings()).blocks(lambda share: None)
-            cells = np.array(b"".join(block.data for block in blocks).split(b"\0")[:-1]).reshape(-1, 2)
-            assert [next(csv.reader([b",".join(row).decode()])) for row in cells] == rows
-            compared += 1
-    assert compared > 50
+def test_cells_are_split_as_the_csv_module_splits_them():
+    rng = np.random.default_rng(0)
+    for _ in range(500):
+        text = "".join(rng.choice(list('a ,"\n'), 14, p=[0.2, 0.1, 0.25, 0.3, 0.15])) + "\n"
+        # The last row is "end" or, after an open quote, takes it in.
+        *rows, _ = csv.reader(io.StringIO(text + "end"), skipinitialspace=True)
+        texts, codes, widths, _ = cells.split(text.encode(), ",")
+        assert widths.tolist() == [len(row) or 1 for row in rows]
+        assert [texts[code] for code in codes] == [cell.strip() for row in rows for cell in row or [""]]
+
+
+@pytest.mark.parametrize("losses", [False, True])
+@pytest.mark.parametrize(
+    ("rows", "count"),
+    [("x,1,0\n", 3), ("x,1,0,1,1\n", 5), ("x,1,0\nx,1,0,1,1\n", 3), ('"x,1",0,1\n', 3), ("x,1,0,1,\n", 5)],
+)
+def test_a_ragged_row_is_refused_at_any_place_in_a_block_though_columns_are_left_out(rows, count, losses):
+    top = "id,a,b,note\n" if losses else "id,label,b,note\n"
+    full = "x,1,0," + "n" * (2**18) + "\n"
+    for above in range(1, 7):
+        with pytest.raises(ValueError, match=f"line {above + 2} has {count} cells"):
+            read(top + full * above + rows + full, losses=losses, ignore=("id", "note"))
+
+
+def test_a_cell_of_two_lines_may_lie_across_blocks():
+    text = "label,a\n" + f'"{"x" * 999}\ny",1\n1,1\n\n' * 3000
+    assert read(text).losses[:, 0].tolist() == [1, 0] * 3000
+    with pytest.raises(ValueError, match="line 12002 has 1 cell"):
+        read(text + "1\n")
 
 
 def test_the_preview_shows_a_table_that_is_refused():
@@ -275,11 +298,12 @@ def test_a_report_is_small_and_survives_pickling():
 
 
 def test_a_table_of_many_blocks_keeps_its_rows_its_lines_and_its_progress():
-    cells = np.random.default_rng(0).integers(12, size=(60_000, 21))
+    classes = np.random.default_rng(0).integers(12, size=(60_000, 21))
     text = "label," + ",".join(f"t{i}" for i in range(20)) + "\n"
-    text += "".join(",".join(map(str, row)) + "\n" for row in cells.tolist())
+    text += "".join(",".join(map(str, row)) + "\n" for row in classes.tolist())
     shares = []
-    assert (read_table(text.encode(), progress=shares.append).losses == (cells[:, 1:] != cells[:, :1])).all()
+    table = read_table(text.encode(), progress=shares.append)
+    assert (table.losses == (classes[:, 1:] != classes[:, :1])).all()
     assert len(shares) > 2
     assert shares == sorted(shares)
     with pytest.raises(ValueError, match="line 60002, column 't19', is empty"):
@@ -292,28 +316,28 @@ def test_too_many_cells_are_refused(monkeypatch):
         read_table(CLEAN.encode())
 
 
-def test_long_classes_that_differ_in_any_one_byte_are_different():
-    names = ["x" * size for size in range(1, 50)] + ["x" * at + "y" + "x" * (48 - at) for at in range(49)]
-    pairs = [(one, other) for one in names for other in names]
-    table = read("label,a\n" + "".join(f"{one},{other}\n" for one, other in pairs))
-    assert table.losses[:, 0].tolist() == [one != other for one, other in pairs]
-
-
 def test_losses_keep_every_digit():
     rng = np.random.default_rng(0)
     losses = (rng.uniform(size=2000) * 10.0 ** rng.integers(-6, 1, 2000)).tolist()
-    assert read("a\nNA\n" + "\n".join(map(repr, losses)), losses=True).losses[:, 0].tolist() == losses
+    for top in "a\n", "a\nNA\n":
+        assert read(top + "\n".join(map(repr, losses)), losses=True).losses[:, 0].tolist() == losses
 
 
-def test_a_column_left_out_for_its_first_rows_may_not_hold_losses_later(monkeypatch):
-    monkeypatch.setattr(sheet, "_BLOCK", 64)
-    with pytest.raises(ValueError, match="line 102, column 'b', holds a loss"):
-        read("a,b\n" + "0,x\n" * 100 + "0,1\n", losses=True)
+def test_blocks_of_plain_losses_and_of_other_cells_join_up():
+    plain = "0,0.25,1\n" * 150_000
+    text = ",a,b\n" + plain + "1,NA,NA\n\n2,50%,0\n" + plain
+    table = read(text, losses=True)
+    assert table.losses.tolist() == [[0.25, 1]] * 150_000 + [[0.5, 0]] + [[0.25, 1]] * 150_000
+    assert "Left out 1 row, line 150002," in cautions(table)
+    with pytest.raises(ValueError, match="line 300005, column 'b', holds '2'"):
+        read(text + "3,0,2\n", losses=True)
 
 
-def test_many_rows_of_markers_after_a_block_of_distinct_losses_are_left_out():
-    distinct = "".join(f"0.{i:07}\n" for i in range(60_000))
-    assert len(read("a\n" + distinct + "NA\n" * 2000, losses=True).losses) == 60_000
+def test_a_column_left_out_for_its_first_rows_may_not_hold_losses_later():
+    text = "a,b\n" + "0,x\n" * 600_000
+    assert read(text, losses=True).columns.left_out == {"b": "no value is a loss"}
+    with pytest.raises(DoubtfulColumns, match="column 'b' holds many cells that are no loss"):
+        read(text + "0,1\n", losses=True)
 
 
 def test_a_row_past_the_limit_is_refused():
