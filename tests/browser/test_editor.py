@@ -133,3 +133,29 @@ def test_the_triangle_is_dragged_and_all_of_its_star_gives_the_best_posterior(vi
     eventually(lambda: weights() == pytest.approx([0.5, 0.4, 0.1], abs=0.011))
     page.mouse.click(*at(page.locator(".triangle > svg .mark-best"), 0.2, 0.42))  # outside the triangle
     expect(page.locator("[data-value=upper_risk]")).to_have_text("0.246635")
+
+
+def test_a_finger_scrolls_over_the_triangle_unless_it_taps_or_takes_the_mark(visit):
+    page = visit("experiment_edit=1", **PHONE)
+    triangle = page.locator("[data-simplex]")
+    triangle.evaluate("triangle => triangle.scrollIntoView({block: 'center'})")
+    page.touchscreen.tap(*at(triangle, 0.5, 0.5))
+    expect(page).to_have_url(re.compile("posterior=0.5,0.25,0.25"))
+    swipe(page, at(triangle, 0.5, 0.5), at(triangle, 0.5, 0.8))
+    expect(page).to_have_url(re.compile("posterior=0.2,0.4,0.4"))
+    top = page.evaluate("scrollY")
+    swipe(page, at(triangle, 0.2, 0.9), at(triangle, 0.2, 0.2))
+    eventually(lambda: page.evaluate("scrollY") > top)
+    settle(page)
+    assert link(page)["posterior"] == "0.2,0.4,0.4"
+
+
+def test_on_a_phone_the_editor_opens_with_its_buttons_clear_and_notices_cover_no_box(visit):
+    page = visit(**PHONE)
+    press(page, "Edit the numbers")
+    bottom = lambda selector: at(page.locator(selector), 0, 1)[1]  # noqa: E731
+    assert button(page, "Close the editor").bounding_box()["y"] >= bottom(".values")
+    for row in 1, 2:
+        enter(page, f"Error of classifier {row}", "20")
+    expect(page.get_by_role("alert")).to_have_count(2)
+    assert box(page, "Error of classifier 1").bounding_box()["y"] >= bottom(".refusals > div")

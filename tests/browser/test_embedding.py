@@ -194,14 +194,18 @@ def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
     quarto = program(["quarto"], "install it from quarto.org or conda-forge")
     export(tmp_path / "course.html")
     rooted = RECIPE.replace('src="', 'src="/')
-    slide = "```{=html}\n" + iframe("step=9").replace('src="', 'src="/') + "```\n"
+    train, slide = (
+        "```{=html}\n" + iframe(query).replace('src="', 'src="/') + "```\n"
+        for query in ("view=train", "step=9")
+    )
     files = {
         "pacbayes.js": HOST_SCRIPT.read_text(encoding="utf-8"),
         "_quarto.yml": "project: {type: website, output-dir: out/prefix, "
         "resources: [course.html, pacbayes.js]}",
         "a/b/page.qmd": f"---\ntitle: T\n---\n\n```{{=html}}\n{rooted}```\n",
         "a/slides.qmd": "---\nformat: {revealjs: {html-math-method: plain}}\n---\n\n"
-        f"## One\n\n```{{=html}}\n{rooted}```\n\n## Two\n\n## Three\n\n## Four\n\n## Five\n\n{slide}",
+        f"## One\n\n```{{=html}}\n{rooted}```\n\n## Two\n\n## Three\n\n{train}\n"
+        f"## Four\n\n## Five\n\n{slide}",
     }
     write_site(tmp_path, files)
     subprocess.run([quarto, "render", "--quiet"], cwd=tmp_path, check=True)
@@ -212,10 +216,15 @@ def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
             radio(frame, "Good").click()
             shows(frame, WORKED)
         page.evaluate("Reveal.slide(4)")
-        press(frame := fits(page, 1), "Next")
+        press(frame := fits(page, 2), "Next")
         shows(frame, POINT)
         box = page.locator("iframe").last.bounding_box()
         assert 400 < box["height"] <= 720 - box["y"]
+        page.evaluate("Reveal.slide(2)")
+        press(fits(page, 1), "Train")
+        assert page.locator("iframe").nth(1).bounding_box()["width"] > 900
+        page.keyboard.press("PageDown")  # a presenter's clicker
+        page.wait_for_function("Reveal.getIndices().h === 3")
 
 
 def test_the_projects_own_docs_build_without_a_warning_and_are_the_whole_course(new_page, tmp_path):

@@ -83,3 +83,13 @@ def test_the_nginx_recipe_serves_two_replicas_under_a_prefix(new_page, tmp_path)
             press(page, "Load the example")
             expect(page.get_by_text("899 rows")).to_be_visible()
             assert "/pacbayes/app" in new_page(f"{proxy.origin}/pacbayes/").url
+
+
+def test_the_parts_follow_a_dark_panel_template(new_page, tmp_path):
+    (tmp_path / "dark.py").write_text(
+        "import panel as pn\nfrom pacbayes import Explorer\n"
+        "pn.template.FastListTemplate(theme='dark', main=[Explorer().values]).servable()"
+    )
+    with Server.panel(tmp_path / "dark.py") as server:
+        shows(page := new_page(server.url, strict=False), WORKED)
+        expect(page.locator(".pacbayes")).to_have_attribute("data-theme", "dark")

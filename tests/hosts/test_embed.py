@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 
 from pacbayes.hosts.offline.embed import courses, read_embed
 from tests.browser.exported import views_in
@@ -36,12 +37,13 @@ def test_options_become_a_link_that_needs_one_view(options, query):
     ("options", "message"),
     [
         ({"view": "data"}, "'data' needs a server"),
+        ({"lessons": "iid"}, "'lessons' is no option; did you mean lesson\\?"),
         ({"view": "all"}, "'all' is no view"),
         ({"lesson": "prof"}, "lesson is 'prof', but must be one of proof"),
         ({"step": "99"}, "step is '99', which is not one of 1, 2"),
         ({"lesson": "iid", "seed": "30"}, "seed is '30', which is not one of 0, 1, 2$"),
         ({"lesson": "iid", "lesson_m": "3"}, "lesson_m cannot be set"),
-        ({"view": "train", "n": "200"}, "n cannot be set in train"),
+        ({"view": "train", "n": "200"}, "n cannot be set in train.*train_n"),
         ({"view": "compare", "lesson": "iid"}, "an option belongs to lessons"),
         (
             {"view": "compare", "compare_target": "0.3"},
@@ -81,6 +83,13 @@ def test_a_later_build_adds_a_view_and_keeps_those_of_pages_that_it_did_not_read
     ]:
         assert sphinx_build(site(tmp_path, name, text), tmp_path / "out", "html").returncode == 0
         assert [views_in(file) for file in tmp_path.glob("out/_static/pacbayes-*")] == [views]
+
+
+def test_a_good_embed_keeps_its_name_and_its_file_beside_a_bad_one(tmp_path):
+    page = "T\n=\n\n.. pacbayes::\n   :name: good\n   :class: wide\n\n.. pacbayes::\n   :n: 7\n"
+    assert sphinx_build(site(tmp_path, "index.rst", page), tmp_path / "out", "html").returncode != 0
+    html = BeautifulSoup((tmp_path / "out/index.html").read_text(encoding="utf-8"), "html.parser")
+    assert (tmp_path / "out" / html.select_one("#good.wide iframe")["src"].partition("?")[0]).is_file()
 
 
 def test_each_bad_option_fails_a_sphinx_build_at_its_line(tmp_path):

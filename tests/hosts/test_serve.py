@@ -168,3 +168,12 @@ def test_a_mistake_in_the_presets_shows_in_the_terminal_and_on_the_page(launch, 
     assert '<p role="alert">presets.yaml: posterior.&lt;i&gt; sums to 2, not 1.' in page
     assert "posterior.<i> sums to 2, not 1" in server.output
     assert "Traceback" not in server.output + page
+
+
+def test_a_visitor_who_leaves_before_the_work_is_done_leaves_no_traceback():
+    server = Server.panel(ROOT / "app.py")
+    server.command += ["--unused-session-lifetime=1", "--check-unused-sessions=10"]
+    with server:
+        trained = f"{server.url}?view=train&train_n=3000&train_step=20"
+        server.wait(lambda: re.search(rb'data-value="upper_risk"[^>]*>0\.', get(trained)[0]))
+    assert "Traceback" not in server.output

@@ -39,7 +39,7 @@ def test_each_box_keeps_its_refused_text_until_it_is_mended():
     screen = editor().act("entry.errors.0", "10").act("entry.errors.1", "20").act("n", "2.5")
     screen.act("entry.errors.2", "0.4").act("delta", "0.1")
     assert [screen.typed(name) for name in ("entry.errors.0", "entry.errors.1", "n")] == ["10", "20", "2.5"]
-    assert screen.alerts[1] == "Training errors of classifier 2 is 20.0, which is outside [0, 1]."
+    assert screen.alerts[1] == "In Training errors, classifier 2 is 20.0, which is outside [0, 1]."
     assert len(screen.act("entry.errors.0", "0").alerts) == 2
     assert len(screen.act("errors", "Mixed").alerts) == 1
     assert (screen.press("Start over").alerts, screen.values) == ([], WORKED)

@@ -230,6 +230,9 @@ def test_the_link_and_the_copied_python_give_the_same_numbers_in_another_process
     screen.act("train_fit", 5).act("train_step", 11).press("Compare with hold-out")
     assert screen.reloaded().html == screen.html
     *lines, call = screen.data("python").splitlines()
+    # People keep what they copied, so this name and these arguments must go on working.
+    assert lines[1] == "from pacbayes.views.train.learning import learn"
+    assert lines[-1].endswith('learn("rings", 300, "curve", seed=1, fit=5, step=11)')
     last = f"from pacbayes.maths.certificate import printed; print(*printed({call}).values())"
     ran = subprocess.run([sys.executable, "-c", "\n".join([*lines, last])], capture_output=True, check=True)
     assert ran.stdout.decode().split() == screen.values[:4]

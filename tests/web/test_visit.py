@@ -47,6 +47,7 @@ def test_a_link_holds_only_what_differs():
         ("errors=nan,0,0", "errors contains NaN"),
         ("delta=0", "delta is 0"),
         ("seed=-1", "seed must be a whole number"),
+        ("lesson_m=2", "lesson_m is 2, but must be at least 3"),
         ("view=admin", "view is 'admin'"),
         ("theme=<i>x", "theme is '<i>x'"),
     ],
@@ -180,6 +181,12 @@ def test_any_control_on_the_page_leaves_a_page_that_its_link_restores(view):
         assert screen.reloaded().texts(".view") == screen.texts(".view")
         links.add(screen.link)
     assert len(links) > 8
+
+
+def test_a_refusal_shows_only_in_the_view_that_has_its_field():
+    screen = Screen("view=compare").act("compare_target", "oops")
+    assert not screen.act("view", "experiment").alerts
+    assert "oops" in screen.act("view", "compare").alerts[0]
 
 
 def test_a_second_browser_on_the_same_visit_gets_the_whole_page():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
@@ -51,7 +52,9 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
     aliases = {old: new for view in course.views for old, new in view.aliases.items()}
     known = (*link.fields(type(visit.experiment)), *link.fields(Shell), *owners)
     for name in texts.keys() - {*known, *(old.partition("=")[0] for old in aliases)}:
-        raise ValueError(f"{name!r} is no option; the options are {', '.join((*known, 'presets', *_FILES))}")
+        near = get_close_matches(name, (*known, "presets", *_FILES), 1)
+        advice = f"did you mean {near[0]}?" if near else "the options are the app's link parameters"
+        raise ValueError(f"{name!r} is no option; {advice}")
 
     meant = [*(owners.get(aliases.get(name, name)) for name in texts), *paths]
     kind = view_named(texts.get("view") or next(filter(None, meant), VIEWS[0].key))
@@ -84,7 +87,10 @@ def _offered_state(visit: Visit, given: Mapping[str, str]) -> dict[str, str]:
             raise ValueError(f"{name} is {text!r}, which is not one of {', '.join(choices)}")
         own = fitting
     for name in given.keys() - {*_ANYWHERE, *(name for axes in own for name in axes)}:
-        raise ValueError(f"{name} cannot be set in {visit.view} without a server, or has no effect here")
+        raise ValueError(
+            f"{name} cannot be set in {visit.view} without a server, or has no effect here; "
+            f"this embed takes {', '.join(own[0])}"
+        )
     return {name: visit.control(name).accepted for name in own[0]}
 
 

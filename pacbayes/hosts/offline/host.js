@@ -2,6 +2,7 @@
 // fits each to its content, and tells it whether this page is light or dark.
 (() => {
   const EMBEDS = 'iframe[src*="embed=1"]';
+  const WIDE = 1140; // pixels, from which every view has its widest layout
   if (Reflect.has(window, "pacbayesHost")) return;
   Reflect.set(window, "pacbayesHost", true);
 
@@ -69,6 +70,8 @@
 
   addEventListener("message", ({ source, data }) => {
     const frame = frames().find((each) => each.contentWindow === source);
+    if (frame?.closest(".reveal") && data?.pacbayes === "turn")
+      Reflect.get(window, "Reveal")?.[data.turn > 0 ? "next" : "prev"]();
     if (!frame || data?.pacbayes !== "height") return;
     frame.style.boxSizing = "content-box";
     frame.style.height = `${data.height}px`;
@@ -80,12 +83,21 @@
   function fitSlide(frame) {
     const [deck, slide] = [frame.closest(".reveal .slides"), frame.closest("section")];
     if (!deck || !slide) return;
-    Object.assign(frame.style, { maxWidth: "none", maxHeight: "none", transformOrigin: "top", display: "block" });
+    const room = frame.parentElement.clientWidth;
+    // Side by side with text, it keeps its column; otherwise it is laid out wide, and so not tall.
+    const width = room > 0.8 * slide.offsetWidth ? Math.max(room, WIDE) : room;
+    if (!width) return;
+    const size = { width: `${width}px`, maxWidth: "none", maxHeight: "none" };
+    Object.assign(frame.style, size, { transformOrigin: "top left", display: "block" });
     const above =
       (frame.getBoundingClientRect().top - slide.getBoundingClientRect().top) *
       (slide.offsetWidth / slide.getBoundingClientRect().width);
-    const scale = Math.max(0.5, Math.min(1, (deck.offsetHeight - above) / frame.offsetHeight));
-    Object.assign(frame.style, { scale, marginBottom: `${(scale - 1) * frame.offsetHeight}px` });
+    const scale = Math.max(0.5, Math.min(room / width, (deck.offsetHeight - above) / frame.offsetHeight));
+    const margins = {
+      marginLeft: `${(room - scale * width) / 2}px`,
+      marginBottom: `${(scale - 1) * frame.offsetHeight}px`,
+    };
+    Object.assign(frame.style, { scale }, margins);
   }
 
   function watchTheme() {

@@ -1,10 +1,12 @@
 """The whole page, for one visitor of a Panel server. Its first HTML already shows what the link asks for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
 import panel as pn
+from bokeh.document import Document
 
 from pacbayes.hosts.panel.wire import Wire
 from pacbayes.models.experiment import Experiment
@@ -34,9 +36,7 @@ def serve_page(
         document.template_variables["problem"] = str(error)
         content = pn.Spacer()  # Panel complains of a document with nothing in it
     else:
-        visit = Visit(
-            views, experiment, files=files, later=document.add_next_tick_callback, shared_at=shared_at
-        )
+        visit = Visit(views, experiment, files=files, later=partial(_later, document), shared_at=shared_at)
         visit.open(urlencode({name: values[-1] for name, values in pn.state.session_args.items()}))
         document.template = templating.template(Wire, "served")
         document.template_variables.update(
@@ -51,3 +51,8 @@ def serve_page(
     # reaches another process than the one that sent the page.
     for root in document.roots:
         root.update(stylesheets=[])
+
+
+def _later(document: Document, function: Callable[[], None]) -> None:
+    if document.session_context:  # which is gone once the visitor has left
+        document.add_next_tick_callback(function)

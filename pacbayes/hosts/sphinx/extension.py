@@ -33,15 +33,19 @@ class PacBayes(SphinxDirective):
     option_spec: ClassVar[dict[str, Any]] = _AnyOption(view=directives.unchanged)
 
     def run(self) -> list[nodes.Node]:
+        options = {name: text for name, text in self.options.items() if name not in ("name", "class")}
         try:
             if self.content:
                 raise ValueError("the directive takes only options, each on a line directly below it")
-            embed = read_embed(self.options, self._locate)
+            embed = read_embed(options, self._locate)
         except ValueError as error:
             _LOG.error("pacbayes: %s", error, location=self.get_location())
             self.env.note_reread()  # so that the next build fails too
             return [nodes.container("", pacbayes=None)]
-        return [nodes.container("", *_as_text(embed), pacbayes=_note(self.env, embed))]
+        node = nodes.container("", *_as_text(embed), pacbayes=_note(self.env, embed))
+        node["classes"] += self.options.get("class", "").split()
+        self.add_name(node)
+        return [node]
 
     def _locate(self, name: str) -> Path:
         _, path = self.env.relfn2path(name)
@@ -91,7 +95,7 @@ def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def _write_files(app: Sphinx, failure: Exception | None) -> None:
-    if failure or app.statuscode or app.builder.name not in _LIVE_BUILDERS:
+    if failure or app.builder.name not in _LIVE_BUILDERS:
         return
     static = Path(app.outdir, "_static")
     static.mkdir(exist_ok=True)

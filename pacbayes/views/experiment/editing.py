@@ -34,7 +34,7 @@ def set_entry(experiment: Experiment, field: str, index: int, text: str, others:
         if field != "errors" and not others.size and value != 1:
             raise InputError(Field(field), " must be 1 while it is the only classifier")
     except InputError as error:
-        raise InputError(error.args[0], f" of classifier {index + 1}", *error.args[1:]) from None
+        raise InputError("In ", error.args[0], f", classifier {index + 1}", *error.args[1:]) from None
     rest = others if field == "errors" else _rescaled(others, 1 - value)
     _update(experiment, **{field: np.insert(rest, index, value)})
 

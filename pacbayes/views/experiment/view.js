@@ -1,5 +1,7 @@
 // Dragging in the triangle, and keeping the editor in sight when it opens.
 
+const FINGER = 20; // pixels by which a touch may miss a mark
+
 // The three weights at a point, in whole hundredths. The first corner is at the top, the second at the left.
 function weightsAt(triangle, { clientX, clientY }) {
   const box = triangle.getBoundingClientRect();
@@ -10,9 +12,9 @@ function weightsAt(triangle, { clientX, clientY }) {
   return [first, second, 100 - first - second].map((hundredths) => hundredths / 100).join();
 }
 
-function isOver(element, { clientX, clientY }) {
+function isOver(element, { clientX, clientY }, margin = 0) {
   const { left, right, top, bottom } = element.getBoundingClientRect();
-  return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+  return Math.max(left - clientX, clientX - right, top - clientY, clientY - bottom) <= margin;
 }
 
 export default function experiment({ root, page, connection }) {
@@ -31,13 +33,21 @@ export default function experiment({ root, page, connection }) {
   root.addEventListener("pointerdown", (event) => {
     const svg = event.target.closest(".triangle > svg > :is([data-simplex], path)")?.parentNode;
     if (!svg || event.button) return;
-    drag = { svg, gesture: Math.random() };
+    // A finger that is not on the posterior's mark may be about to scroll.
+    const unsure = event.pointerType === "touch" && !isOver(svg.querySelector(".mark-posterior"), event, FINGER);
+    drag = { svg, gesture: Math.random(), unsure: unsure && event };
     svg.setPointerCapture(event.pointerId);
+    if (!unsure) move(event);
+  });
+  root.addEventListener("pointermove", (event) => {
+    const start = drag?.unsure;
+    if (start && Math.abs(event.clientX - start.clientX) <= Math.abs(event.clientY - start.clientY)) return;
+    if (start) drag.unsure = false;
     move(event);
   });
-  root.addEventListener("pointermove", move);
+  root.addEventListener("pointerup", (event) => drag?.unsure && move(event));
   // Safari ignores touch-action inside an SVG, and the corners around the triangle should still scroll the page.
-  root.addEventListener("touchmove", (event) => drag && event.preventDefault(), { passive: false });
+  root.addEventListener("touchmove", (event) => drag && !drag.unsure && event.preventDefault(), { passive: false });
   root.addEventListener("lostpointercapture", () => {
     drag = undefined;
   });

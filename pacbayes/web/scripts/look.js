@@ -1,5 +1,11 @@
 // The theme and the mode of a page, and an embed's talk with the page around it.
 
+// In a notebook or another Panel app, light text means a dark page.
+function isDarkAround(root) {
+  const [red = 0, green = 0, blue = 0] = getComputedStyle(root.parentElement).color.match(/[\d.]+/g) ?? [];
+  return +red + +green + +blue > 384;
+}
+
 export class Look {
   darkSystem = matchMedia("(prefers-color-scheme: dark)");
 
@@ -22,7 +28,8 @@ export class Look {
     this.known = wanted;
     if (!wanted) return;
     const notebook = { true: "light", false: "dark" }[`${document.body.dataset.jpThemeLight}`];
-    const around = this.hostTheme ?? notebook ?? (this.ownsPage && this.darkSystem.matches ? "dark" : "light");
+    const isDark = this.ownsPage ? this.darkSystem.matches : isDarkAround(this.root);
+    const around = this.hostTheme ?? notebook ?? (isDark ? "dark" : "light");
     const theme = wanted.theme === "auto" ? around : wanted.theme;
     const look = `${theme} ${wanted.present}`;
     this.root.toggleAttribute("data-embed", wanted.embed);
@@ -36,7 +43,7 @@ export class Look {
     this.changed();
   }
 
-  // The host's script is the other side. Only a height goes out, and only a theme comes in.
+  // The host's script is the other side. Only a height and a clicker's keys go out, and only a theme comes in.
   talkToHost() {
     const tell = () => {
       const { width, height } = this.root.getBoundingClientRect();
@@ -44,6 +51,11 @@ export class Look {
       if (width) parent.postMessage({ pacbayes: "height", height: Math.ceil(height) }, "*");
     };
     new ResizeObserver(tell).observe(this.root);
+    addEventListener("keydown", (event) => {
+      const turn = { PageDown: 1, PageUp: -1 }[event.key];
+      if (!turn || (event.target instanceof HTMLInputElement && event.target.type === "range")) return;
+      setTimeout(() => event.defaultPrevented || parent.postMessage({ pacbayes: "turn", turn }, "*"));
+    });
     addEventListener("message", ({ source, data }) => {
       if (source !== parent || data?.pacbayes !== "theme") return;
       if (!this.hostTheme) tell(); // the host's script may have missed the first height
