@@ -188,7 +188,7 @@ def test_back_the_tools_the_theme_and_presenting_work(offline, course):
     assert "certify([1.0, 0.0, 0.0], [0.0, 0.1, 0.3], n=100" in copied(page, "Copy Python")
     assert "6.845%" in saved(page, "Save plot as SVG")
     press(page, "Compare")
-    shows(page, POINT)
+    expect(page).to_have_url(re.compile("view=compare"))
     page.go_back()
     page.go_back()
     shows(page, WORKED)

@@ -74,7 +74,13 @@ export class Plot {
       const look = [this.marks.figure, style.fontSize, style.color].join();
       if (look !== this.look) {
         if (this.view) removeFigure(this.view);
-        this.view = await embedFigure(styled(this.json, style), this.element);
+        [this.view, this.look] = [undefined, ""];
+        try {
+          this.view = await embedFigure(styled(this.json, style), this.element);
+        } catch (error) {
+          if (this.element.isConnected) throw error;
+          return; // the visitor left the view while Bokeh was building
+        }
         [this.look, this.drawn] = [look, undefined];
       }
       if (this.drawn !== this.marks && look.startsWith(`${this.marks.figure},`))
