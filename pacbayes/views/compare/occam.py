@@ -7,6 +7,7 @@ from scipy.special import betainccinv
 
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.holdout import holdout_bound
+from pacbayes.maths.inverse import kl_upper
 
 _LEAST_DELTA = 1e-300  # below this, δ·Pᵢ loses digits and could round up by a lot
 
@@ -25,7 +26,9 @@ def occam(errors: Floats, prior: Floats, n: int, delta: float) -> Occam:
     with np.errstate(under="ignore"):
         deltas = delta * (prior / prior.sum())
     usable = (deltas >= _LEAST_DELTA) & (mistakes < n)
-    rough = np.where(usable, betainccinv(mistakes + 1, n - mistakes, deltas), 1)  # good enough to choose by
+    # Good enough to choose by. Chernoff's bound stands in where SciPy gives NaN, as it can at a huge n.
+    chernoff = kl_upper(mistakes / n, -np.log(np.maximum(deltas, _LEAST_DELTA)) / n)
+    rough = np.where(usable, np.fmin(betainccinv(mistakes + 1, n - mistakes, deltas), chernoff), 1)
     i = int(np.lexsort((errors, rough))[0])
     risk = holdout_bound(int(mistakes[i]), n, float(deltas[i])) if usable[i] else 1.0
     return Occam(i + 1, int(mistakes[i]), bool(mistakes[i] / n != errors[i]), risk)
