@@ -87,7 +87,7 @@ def _check_member(member: Any) -> None:
             raise _saw_all_rows(member, 'from which gamma="scale" takes its value; give gamma a number')
         case "SVC" if member.kernel in ("linear", "rbf", "poly", "sigmoid"):
             pass
-        case "LogisticRegression" if member.solver not in ("sag", "saga"):  # whose step depends on all rows
+        case "LogisticRegression" if member.solver not in ("sag", "saga"):  # their step may use all rows
             pass
         case name if name not in {"LinearSVC", *_TREES}:
             raise _saw_all_rows(member, "and it is not known to ignore those")

@@ -96,7 +96,6 @@ def test_where_it_may_missing_values_are_refused(monkeypatch):
     [
         (bagged(SVC()), 'gamma="scale".*make_pipeline'),
         (bagged(GaussianNB(var_smoothing=0.01)), "not known to ignore"),
-        (bagged(LogisticRegression(solver="sag", tol=0.1)), "not known to ignore"),
         (bagged(SVC(gamma=0.1, class_weight="balanced")), "class or sample weights"),
         (RandomForestClassifier(5, class_weight="balanced", random_state=0), "class or sample weights"),
     ],
@@ -105,6 +104,11 @@ def test_a_member_that_does_is_refused(model, message):
     assert moves_with_rows_outside_its_bag(model)
     with pytest.raises(ValueError, match=message):
         on_training(model.fit(X, Y))
+
+
+def test_so_is_one_that_does_in_some_versions_of_scikit_learn():
+    with pytest.raises(ValueError, match="not known to ignore"):
+        on_training(bagged(LogisticRegression(solver="sag", tol=0.1)).fit(X, Y))
 
 
 @pytest.mark.parametrize("model", [ACCEPTED[0], ACCEPTED[3], ACCEPTED[4]])
