@@ -28,7 +28,7 @@ const changed = async (old) => {
 };
 window.loaded = changed();
 window.plotted = (async () => {
-  while (!find("canvas")) await new Promise(requestAnimationFrame);
+  while (!find("canvas")) if (await new Promise(requestAnimationFrame) > 20000) throw new Error("no plot");
   return performance.now();
 })();
 window.choose = async (name) => {

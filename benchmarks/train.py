@@ -26,8 +26,11 @@ PLAYING = 2  # seconds
 PRESS = """async (fresh) => {
   const page = document.querySelector(".pacbayes");
   const progress = () => Number(page.querySelector("#train-step").style.getPropertyValue("--size"));
-  const until = async (done) => { do await new Promise(requestAnimationFrame); while (!done()); };
   const start = performance.now();
+  const until = async (done) => {
+    do if (await new Promise(requestAnimationFrame) > start + 20000) throw new Error(`never: ${done}`);
+    while (!done());
+  };
   if (fresh) page.querySelector("[name=seed]").click();
   page.querySelector(".transport button").click();
   await until(() => progress() > 0 && progress() < 1);

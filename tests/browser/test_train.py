@@ -63,6 +63,23 @@ def test_train_plays_true_steps_in_order_while_the_server_hears_nothing(visit):
     eventually(lambda: plotted(page, "truth", "x") == [float(values(STEPS)[4])])
 
 
+def test_train_plays_if_it_follows_a_new_sample_before_the_next_frame(visit):
+    page = visit("view=train")
+    seen = watching(page)
+    page.evaluate("""async () => {
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        const [request, held] = [requestAnimationFrame, []];
+        window.requestAnimationFrame = (draw) => held.push(draw);
+        for (const name of ["seed", "train_step"]) document.querySelector(`button[name=${name}]`).click();
+        while (!location.search.includes("seed=1")) await new Promise((resolve) => setTimeout(resolve));
+        window.requestAnimationFrame = request;
+        for (const draw of held) request(draw);
+    }""")
+    between = {values(step, "seed=1")[3] for step in range(1, STEPS)}
+    eventually(lambda: between.intersection(seen()[0]))
+    shows(page, values(STEPS, "seed=1"))
+
+
 def test_with_reduced_motion_train_goes_straight_to_the_end(visit):
     page = visit("view=train", reduced_motion="reduce")
     seen = watching(page)

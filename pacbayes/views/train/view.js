@@ -173,6 +173,10 @@ export default function train({ root, page, connection }) {
     return Number(pending?.value ?? data("train:step"));
   }
 
+  // The reel is this run's only if no other choice is on its way.
+  const isReady = () =>
+    data("train:reel") && connection.choices.every(({ name }) => ["train_step", "train_holdout"].includes(name));
+
   // Shows a step of the reel in place of Python's, or with no index, Python's again.
   function overlay(index, share = 0) {
     const key = index === undefined ? undefined : `${index} ${share}`;
@@ -196,8 +200,7 @@ export default function train({ root, page, connection }) {
     film = unpacked();
     const { reel, stops } = film;
     const [step, steps] = [wanted(), Number(slider.max)];
-    // The reel is this run's only if no other choice is on its way.
-    const ready = reel && connection.choices.every(({ name }) => ["train_step", "train_holdout"].includes(name));
+    const ready = isReady();
     page.foreseen = ready ? ["train_step"] : [];
     if (step !== steps || !(ready || connection.isBusy)) play = undefined;
     if (play && ready) play.start ??= now - elapsed;
@@ -247,7 +250,10 @@ export default function train({ root, page, connection }) {
     ({ target }) => {
       if (target.closest("button[name=train_step]")) play = calm.matches ? undefined : {};
       else if (play && target.closest("button, input")) stop();
-      if (play && !play.start && page.foreseen.length) overlay(0); // the answer must not show the end first
+      if (play && !play.start && isReady()) {
+        film = unpacked();
+        overlay(0); // the answer must not show the end first
+      }
       refresh();
     },
     true,
