@@ -8,6 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 
 class Workers:
     """A queue of work, and the processes that serve it. They start when first needed."""
@@ -48,4 +50,5 @@ def _serve_quietly() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if hasattr(os, "nice"):
         os.nice(10)
+    threadpool_limits(1)  # on a busy machine, BLAS's threads mostly wait for each other
     threading.Thread(target=end_with_parent, daemon=True).start()
