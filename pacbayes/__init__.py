@@ -25,7 +25,7 @@ from pacbayes.maths.vote import VoteCertificate, certify_vote
 if TYPE_CHECKING:
     from pacbayes.hosts.panel.explorer import Explorer
     from pacbayes.learning.classifier import CertifiedClassifier as CertifiedClassifier
-    from pacbayes.models.experiment import Experiment
+    from pacbayes.state.experiment import Experiment
 
 __all__ = [
     "Certificate",
@@ -51,7 +51,7 @@ __all__ = [
 ]
 
 # Param and Panel take a second to import, which a script that wants one number should not pay.
-_ON_FIRST_USE = {"Experiment": "pacbayes.models.experiment", "Explorer": "pacbayes.hosts.panel.explorer"}
+_ON_FIRST_USE = {"Experiment": "pacbayes.state.experiment", "Explorer": "pacbayes.hosts.panel.explorer"}
 _ON_FIRST_USE["CertifiedClassifier"] = "pacbayes.learning.classifier"
 
 with suppress(ImportError):  # `from pacbayes import *` must work without scikit-learn

@@ -22,7 +22,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except ValueError as error:
             names = flags(self.commands[str(ctx.invoked_subcommand)])
-            message = error.worded(names) if isinstance(error, InputError) else str(error)
+            message = error.with_names(names) if isinstance(error, InputError) else str(error)
             click.echo(f"Error: {printable(message)}", err=True)
             ctx.exit(2)
 

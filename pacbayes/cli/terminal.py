@@ -68,7 +68,11 @@ def flags(command: click.Command) -> dict[str, str]:
 
 def print_reading(result: Report, err: bool = False) -> None:
     names = flags(click.get_current_context().command)
-    for line in result.read, *result.column_lines, *(caution.worded(names) for caution in result.cautions):
+    for line in (
+        result.read,
+        *result.column_lines,
+        *(caution.with_names(names) for caution in result.cautions),
+    ):
         click.echo(printable(line), err=err)
 
 

@@ -56,8 +56,8 @@ def parse_vector(name: str, text: str) -> tuple[float, ...]:
     return tuple(parse_number(name, part) for part in listed.split(","))
 
 
-def as_text(value: float | Iterable[float]) -> str:
+def format_numbers(value: float | Iterable[float]) -> str:
     """The shortest text that reads back as exactly this number, or these numbers."""
     if isinstance(value, Iterable):
-        return ",".join(map(as_text, value))
+        return ",".join(map(format_numbers, value))
     return str(value) if isinstance(value, int) else repr(float(value)).removesuffix(".0")

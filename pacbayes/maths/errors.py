@@ -16,18 +16,18 @@ class Message(tuple[str, ...]):
     def __getnewargs__(self) -> tuple[str, ...]:
         return tuple(self)
 
-    def worded(self, names: Mapping[str, str]) -> str:
+    def with_names(self, names: Mapping[str, str]) -> str:
         return "".join(names.get(part, part) if isinstance(part, Field) else part for part in self)
 
     def __str__(self) -> str:
-        return self.worded({})
+        return self.with_names({})
 
 
 class InputError(ValueError):
     """A message in parts: text, and the fields that it mentions. The first field is the one at fault.
 
     >>> error = InputError(Field("gibbs_loss"), " is negative")
-    >>> str(error), error.worded({"gibbs_loss": "--gibbs-loss"})
+    >>> str(error), error.with_names({"gibbs_loss": "--gibbs-loss"})
     ('gibbs_loss is negative', '--gibbs-loss is negative')
     """
 
@@ -35,8 +35,8 @@ class InputError(ValueError):
     def field(self) -> str | None:
         return next((str(part) for part in self.args if isinstance(part, Field)), None)
 
-    def worded(self, names: Mapping[str, str]) -> str:
-        return Message(*self.args).worded(names)
+    def with_names(self, names: Mapping[str, str]) -> str:
+        return Message(*self.args).with_names(names)
 
     def __str__(self) -> str:
-        return self.worded({})
+        return self.with_names({})

@@ -18,7 +18,7 @@ from bokeh.plotting import figure
 # x, y: ranges that the axis may take, each with an optional `label` and with `labels`: [x, anchor] by source.
 Marks = dict[str, Any]
 
-# Stand-ins that Bokeh accepts as colours. `as_json` swaps each for the variable in theme.css.
+# Stand-ins that Bokeh accepts as colours. `figure_json` swaps each for the variable in theme.css.
 COLOUR = {
     role: f"#0f0f{index:02x}"
     for index, role in enumerate(["paper", "ink", "muted", "rule", "loss", "kl", "budget", "risk", "alarm"])
@@ -26,7 +26,7 @@ COLOUR = {
 FONT = "system-ui, sans-serif"
 
 
-def blank(**settings: Any) -> Any:
+def empty_figure(**settings: Any) -> Any:
     plot: Any = figure(
         x_range=Range1d(start=1, end=10),
         y_range=Range1d(start=0, end=1),
@@ -71,7 +71,7 @@ def source(name: str, *columns: str) -> ColumnDataSource:
 
 
 @cache
-def as_json(build: Callable[[], Any]) -> str:
+def figure_json(build: Callable[[], Any]) -> str:
     text = json.dumps(json_item(build()), separators=(",", ":"))
     for role, stand_in in COLOUR.items():
         text = text.replace(stand_in, f"var(--{role})")

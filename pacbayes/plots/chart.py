@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from pacbayes.maths import steps
 from pacbayes.maths.certificate import Certificate
-from pacbayes.plots.canvas import COLOUR, Marks, blank, source
+from pacbayes.plots.canvas import COLOUR, Marks, empty_figure, source
 
 _LINES = {"loss": [8, 5], "budget": [2, 4], "kl": [10, 4, 2, 4], "risk": [], "truth": []}
 _DOTS = {
@@ -58,7 +58,7 @@ def risk_against_n(c: Certificate, reach: int = 1, **more: Series) -> Chart:
 
 
 def chart_figure(x_axis_type: str = "linear", y_axis_type: str = "linear") -> Any:
-    plot = blank(x_axis_type=x_axis_type, y_axis_type=y_axis_type)
+    plot = empty_figure(x_axis_type=x_axis_type, y_axis_type=y_axis_type)
     for style, dash in _LINES.items():
         colour, width = (COLOUR["ink"], 1.5) if style == "truth" else (COLOUR[style], 2.5)
         plot.line("x", "y", source=source(style, "x", "y"), color=colour, line_width=width, line_dash=dash)

@@ -14,7 +14,7 @@ from pacbayes.maths.certificate import Certificate, printed
 from pacbayes.maths.inverse import kl_lower, kl_upper
 from pacbayes.maths.printing import risk_percent
 from pacbayes.plots import ranges
-from pacbayes.plots.canvas import COLOUR, FONT, Marks, blank, font, source
+from pacbayes.plots.canvas import COLOUR, FONT, Marks, empty_figure, font, source
 from pacbayes.plots.ranges import Range
 
 _HIGHEST = 1e6  # no finite kl between floats comes near; it stands for ∞ at p = 0 and p = 1
@@ -22,7 +22,7 @@ _LABEL = ("x", "y", "text", "anchor", "dx", "dy")  # the browser adds the offset
 
 
 def kl_figure(truth: bool = False) -> Any:
-    plot = blank(x_axis_label="true risk p", y_axis_label="kl(q̂‖p)")
+    plot = empty_figure(x_axis_label="true risk p", y_axis_label="kl(q̂‖p)")
     plot.extra_y_ranges = {"frame": Range1d(start=0, end=1)}
     plot.vstrip(
         x0="low",

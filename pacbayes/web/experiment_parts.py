@@ -4,11 +4,11 @@ from typing import Any
 
 import param
 
-from pacbayes.formats.numbers import as_text
+from pacbayes.formats.numbers import format_numbers
 from pacbayes.formats.presets import CONTROLS
 from pacbayes.maths.certificate import Certificate
-from pacbayes.models.experiment import VECTORS, Experiment, has_preset_prior, starting_values, vector
 from pacbayes.plots.kl_plot import kl_marks
+from pacbayes.state.experiment import VECTORS, Experiment, has_preset_prior, starting_values, vector_of
 from pacbayes.web.view import Context, Grid, View, action
 
 
@@ -18,7 +18,7 @@ def readout(certificate: Certificate | None, **more: Any) -> Context:
 
 
 def vectors(experiment: Experiment) -> dict[str, list[float]]:
-    return {field: vector(experiment, field).tolist() for field in VECTORS}
+    return {field: vector_of(experiment, field).tolist() for field in VECTORS}
 
 
 class ExperimentParts(View):
@@ -29,12 +29,12 @@ class ExperimentParts(View):
     def reset(self, _: str) -> None:
         start = starting_values(self.experiment.presets)
         self.experiment.param.update(start)
-        self.visit.mend(*start)
+        self.visit.clear_error(*start)
 
     @param.depends("experiment.posterior", "experiment.errors", "experiment.n", "experiment.delta")
     def controls(self) -> Context:
         size = len(self.experiment.presets.prior)
-        return {"size": size, "fits": vector(self.experiment, "posterior").size == size}
+        return {"size": size, "fits": vector_of(self.experiment, "posterior").size == size}
 
     @param.depends("experiment.certificate")
     def readout(self) -> Context:
@@ -52,7 +52,7 @@ class ExperimentParts(View):
 
     @param.depends("experiment.certificate")
     def kl_plot(self) -> Context:
-        return {"marks": kl_marks(self.experiment.certificate()), "scene": self.key, "ghost": True}
+        return {"marks": kl_marks(self.experiment.certificate()), "subject": self.key, "ghost": True}
 
     @param.depends("experiment.posterior", "experiment.prior", "experiment.errors")
     def bars(self) -> Context:
@@ -62,6 +62,6 @@ class ExperimentParts(View):
     def tools(self) -> Context:
         e, numbers = self.experiment, vectors(self.experiment)
         prior = f", prior={numbers['prior']}" if len(set(numbers["prior"])) > 1 else ""
-        settings = f"n={int(e.n)}, delta={as_text(e.delta)}{prior}"
+        settings = f"n={int(e.n)}, delta={format_numbers(e.delta)}{prior}"
         call = f"certify({numbers['posterior']}, {numbers['errors']}, {settings})"
         return {"python": f"from pacbayes import certify\n\n{call}\n"}

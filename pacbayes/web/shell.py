@@ -12,7 +12,7 @@ import segno
 from pacbayes.web.view import Context, View
 
 
-class Notice(NamedTuple):
+class RefusedText(NamedTuple):
     message: str
     typed: str  # stays in its field, to be corrected
     field: str | None  # the parameter at fault: choosing a new value for it mends this too
@@ -27,8 +27,8 @@ class Shell(param.Parameterized):
     present = param.Boolean(False)
 
     # Refused text, by the name of its control; and what went wrong with the link or with the last action.
-    refused: Mapping[str, Notice] = param.Dict({}, precedence=-1)  # type: ignore[assignment]
-    remarks: tuple[str, ...] = param.Parameter((), precedence=-1)  # type: ignore[assignment]
+    refused: Mapping[str, RefusedText] = param.Dict({}, precedence=-1)  # type: ignore[assignment]
+    alerts: tuple[str, ...] = param.Parameter((), precedence=-1)  # type: ignore[assignment]
     address = param.String("", precedence=-1, doc="Of the page, as a phone would reach it.")
     shared_link = param.String("", precedence=-1, doc="While presenting, the link for the room.")
 
@@ -43,13 +43,13 @@ class Shell(param.Parameterized):
         return {"views": self.views, "key": self.view, "present": self.present}
 
     @param.depends("theme", "embed", "present")
-    def look(self) -> Context:
-        return {"look": {"theme": self.theme, "embed": self.embed, "present": self.present}}
+    def appearance_data(self) -> Context:
+        return {"appearance": {"theme": self.theme, "embed": self.embed, "present": self.present}}
 
-    @param.depends("view", "refused", "remarks")
+    @param.depends("view", "refused", "alerts")
     def notices(self) -> Context:
         refused = {name: notice for name, notice in self.refused.items() if notice.view == self.view}
-        return {"refused": refused, "remarks": self.remarks}
+        return {"refused": refused, "alerts": self.alerts}
 
     @param.depends("address", "shared_link")
     def qr(self) -> Context:

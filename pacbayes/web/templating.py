@@ -16,9 +16,9 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from pacbayes.formats.numbers import as_text
+from pacbayes.formats.numbers import format_numbers
 from pacbayes.maths import certificate, printing
-from pacbayes.plots.canvas import Marks, as_json
+from pacbayes.plots.canvas import Marks, figure_json
 
 Fragments = dict[str, str]
 
@@ -38,7 +38,7 @@ def _source(path: str) -> str:
 
 def _label(value: Any) -> str:
     """A choice as its button shows it: 1/3, where that is exact and the decimals run on."""
-    text = value if isinstance(value, str) else as_text(value)
+    text = value if isinstance(value, str) else format_numbers(value)
     if (
         isinstance(value, float)
         and len(text) > 8
@@ -50,7 +50,7 @@ def _label(value: Any) -> str:
 
 def _entry(value: float) -> str:
     """A weight or an error where room is short: exact if it can be, and never rounded to 0 or 1."""
-    if len(exact := as_text(value)) <= 7:
+    if len(exact := format_numbers(value)) <= 7:
         return exact
     texts = (f"{value:.{digits}g}" for digits in range(3 if value >= 1e-3 else 2, 18))
     return next(text for text in texts if text != "1")
@@ -64,7 +64,7 @@ TEMPLATES = _Environment(
     undefined=jinja2.StrictUndefined,
 )
 TEMPLATES.filters.update(
-    exact=lambda value: value if isinstance(value, str) else as_text(value),
+    exact=lambda value: value if isinstance(value, str) else format_numbers(value),
     label=_label,
     entry=_entry,
     short=lambda value, digits=3: f"{value:.{digits}g}".replace("inf", "∞"),
@@ -107,12 +107,12 @@ def render(source: jinja2.Template, name: str, context: Mapping[str, Any]) -> Fr
         fragments[name] = json.dumps(value, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
         return ""
 
-    def plot(name: str, marks: Marks, scene: str = "", ghost: bool = True) -> Markup:
-        """A Bokeh figure. Its last state stays as a ghost, and its axes hold still, within one `scene`."""
+    def plot(name: str, marks: Marks, subject: str = "", ghost: bool = True) -> Markup:
+        """A Bokeh figure. Its last state stays as a ghost, and its axes hold still, within one `subject`."""
         figure = marks["figure"].__name__
-        fragments[f"figure:{figure}"] = as_json(marks["figure"])
-        data(f"plot:{name}", marks | {"figure": figure, "scene": scene, "ghost": ghost})
-        return Markup('<div class="plot" id="plot-{0}" data-plot="{0}" data-own></div>').format(name)
+        fragments[f"figure:{figure}"] = figure_json(marks["figure"])
+        data(f"plot:{name}", marks | {"figure": figure, "subject": subject, "ghost": ghost})
+        return Markup('<div class="plot" id="plot-{0}" data-figure="{0}" data-own></div>').format(name)
 
     fragments[name] = source.render(context, part=place, piece=piece, data=data, plot=plot).strip()
     return fragments

@@ -1,6 +1,6 @@
 """What a view is: a Param model in a folder, beside its templates, its view.css and its view.js.
 
-- Each parameter is a field of the link (see models/link.py), and a control of that name sets it.
+- Each parameter is a field of the link (see state/link.py), and a control of that name sets it.
 - Each `@action` is a method that a control of that name calls.
 - Each part of the page is a `@param.depends` method that returns the context for the template of the
   same name. `{{ part("name") }}` places it, and it is rendered again only when what it depends on changes.
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import param
 
-from pacbayes.models.experiment import Experiment
+from pacbayes.state.experiment import Experiment
 from pacbayes.web.workers import Workers
 
 if TYPE_CHECKING:
@@ -34,13 +34,13 @@ def action(method: Method) -> Method:
 
 class View(param.Parameterized):
     key: ClassVar[str]  # as in view=key
-    title: ClassVar[str] = ""  # of its tab; without one it has none, and the header shows its invitation
-    blurb: ClassVar[str] = ""  # why to go there next, after the tour
+    title: ClassVar[str] = ""  # of its tab; without one it has none, and the header shows its shortcut_label
+    summary: ClassVar[str] = ""  # why to go there next, after the tour
     aliases: ClassVar[Mapping[str, str]] = {}  # released names in links; see `link.texts`
 
     visit: "Visit" = param.Parameter(constant=True)  # type: ignore[assignment]
     experiment: Experiment = param.ClassSelector(class_=Experiment, constant=True)  # type: ignore[assignment]
-    invitation = param.String("", precedence=-1, doc="The words of a link to here, on the first screen.")
+    shortcut_label = param.String("", precedence=-1, doc="The words of a link to here, on the first screen.")
     busy = param.Boolean(False, precedence=-1, doc="Whether work that `compute` began is under way.")
 
     _work: Future[Any] | None = None
@@ -49,9 +49,9 @@ class View(param.Parameterized):
     def layout(self) -> Context:
         return {}
 
-    @param.depends("invitation")
-    def invite(self) -> Context:
-        return {"key": self.key, "words": self.invitation, "tabbed": bool(self.title)}
+    @param.depends("shortcut_label")
+    def shortcut(self) -> Context:
+        return {"key": self.key, "words": self.shortcut_label, "tabbed": bool(self.title)}
 
     def check(self) -> None:
         """Raise a ValueError if a file that this view was given has a mistake."""
@@ -59,7 +59,7 @@ class View(param.Parameterized):
     def opened(self) -> None:
         """Called once a link has set every view's parameters, and before it sets the experiment's."""
 
-    def usual_experiment(self) -> dict[str, Any] | None:
+    def default_experiment(self) -> dict[str, Any] | None:
         """The experiment that this view's fields imply, if any. A link holds what differs from it."""
         return None
 
@@ -72,16 +72,16 @@ class View(param.Parameterized):
         """Do `work`, which must pickle, in another process; `then` gets it on the visitor's own turn, and
         what it changes is pushed to the page. A later call, or `cancel`, takes its place."""
         self.cancel()
-        self._work = future = workers.submit(work) if self.visit.later else workers.here(work)
+        self._work = future = workers.submit(work) if self.visit.schedule else workers.here(work)
         self.busy = True
 
         def finish() -> None:
             if future is self._work:
-                with self.visit.changing():
+                with self.visit.batch_updates():
                     self._work, self.busy = None, False
                     then(future)
 
-        future.add_done_callback(lambda _: self.visit.later(finish) if self.visit.later else finish())
+        future.add_done_callback(lambda _: self.visit.schedule(finish) if self.visit.schedule else finish())
 
     def cancel(self) -> None:
         work, self._work, self.busy = self._work, None, False

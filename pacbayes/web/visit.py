@@ -11,11 +11,11 @@ import param
 from markupsafe import Markup
 
 from pacbayes.maths.errors import InputError
-from pacbayes.models import link
-from pacbayes.models.experiment import Experiment, starting_values
+from pacbayes.state import link
+from pacbayes.state.experiment import Experiment, starting_values
 from pacbayes.web import templating
 from pacbayes.web.parts import Part, Parts
-from pacbayes.web.shell import Notice, Shell, is_local
+from pacbayes.web.shell import RefusedText, Shell, is_local
 from pacbayes.web.templating import Fragments
 from pacbayes.web.view import View, action
 
@@ -38,7 +38,7 @@ class Control(NamedTuple):
 class Visit(Shell):
     """`views` are those on offer, the first being home. `files` are their own files, by their keys.
 
-    A host that shows the visit live sets `later`, which runs a function on the visitor's own turn; without
+    A host that shows the visit live sets `schedule`, which runs a function on the visitor's own turn; without
     it, slow work is done on the spot. `shared_at` is the server's address for a QR code shown at localhost.
     `only` names one part to show in place of the page.
     With `offline`, templates leave out what needs Python.
@@ -50,7 +50,7 @@ class Visit(Shell):
         experiment: Experiment | None = None,
         *,
         files: Mapping[str, Path | None] | None = None,
-        later: Callable[[Callable[[], None]], object] | None = None,
+        schedule: Callable[[Callable[[], None]], object] | None = None,
         shared_at: str = "",
         only: str = "page",
         offline: bool = False,
@@ -58,15 +58,15 @@ class Visit(Shell):
     ) -> None:
         super().__init__(view=views[0].key, **fields)  # type: ignore[no-untyped-call]
         self.experiment = Experiment() if experiment is None else experiment
-        self.files, self.later, self.offline = files or {}, later, offline
+        self.files, self.schedule, self.offline = files or {}, schedule, offline
         self.views = {kind.key: kind(visit=self, experiment=self.experiment) for kind in views}
         self.param["view"].objects = list(self.views)
         self.subscribers: list[Callable[[Fragments], None]] = []
         self.opening = False  # while a link is half read, a watcher should leave slow work to `View.opened`
         self.sent: Fragments = {}  # what the subscribers have
         self._shared_at, self._only, self._depth = shared_at, only, 0
-        self._models: list[param.Parameterized] = [self.experiment, self, *self.views.values()]
-        self._owners = {name: model for model in self._models for name in link.fields(type(model))}
+        self._objects: list[param.Parameterized] = [self.experiment, self, *self.views.values()]
+        self._owners = {name: model for model in self._objects for name in link.fields(type(model))}
         self._parts = Parts(self._render, self._find_part, self._publish)
         self._parts.watch(self.experiment)
         self.param.watch(lambda _: self._parts.forget(), "refused")  # any part may hold the field
@@ -75,65 +75,65 @@ class Visit(Shell):
 
     def link(self, *without: str) -> str:
         """The fields that differ from what the rest of the link implies."""
-        texts = link.write(self.experiment, self._usual_experiment())
-        for model in self._models[1:]:
-            texts |= link.write(model, self._usual(model))
+        texts = link.write(self.experiment, self._default_experiment())
+        for model in self._objects[1:]:
+            texts |= link.write(model, self._defaults(model))
         return urlencode({name: text for name, text in texts.items() if name not in without}, safe=",")
 
     @action
     def open(self, query: str) -> None:
-        """Be in the state that a link describes. A bad value gets a remark, and the others still apply."""
+        """Be in the state that a link describes. A bad value gets an alert, and the others still apply."""
         texts = link.texts(
             query, {old: new for view in self.views.values() for old, new in view.aliases.items()}
         )
         problems: dict[str, ValueError] = {}
-        with self.changing():
+        with self.batch_updates():
             self.opening = True
-            for model in self._models[1:]:
+            for model in self._objects[1:]:
                 with param.parameterized.batch_call_watchers(model):
-                    model.param.update(self._usual(model))
+                    model.param.update(self._defaults(model))
                     problems |= link.read(model, texts)
             self.opening = False
             for view in self.views.values():
                 view.opened()
             with param.parameterized.batch_call_watchers(self.experiment):
-                self.experiment.param.update(self._usual_experiment())
+                self.experiment.param.update(self._default_experiment())
                 problems |= link.read(self.experiment, texts)
             self.refused = {}
-            self.remarks += tuple(
+            self.alerts += tuple(
                 f"The link's {name} was left out: {error}" for name, error in problems.items()
             )
 
-    def _usual(self, model: param.Parameterized) -> dict[str, Any]:
+    def _defaults(self, model: param.Parameterized) -> dict[str, Any]:
         return link.defaults(model) | ({"view": next(iter(self.views))} if model is self else {})
 
-    def _usual_experiment(self) -> dict[str, Any]:
-        implied = (view.usual_experiment() for view in self.views.values())
+    def _default_experiment(self) -> dict[str, Any]:
+        implied = (view.default_experiment() for view in self.views.values())
         return next(filter(None, implied), None) or starting_values(self.experiment.presets)
 
     # Controls
 
     def act(self, name: str, value: str = "", message: str | None = None) -> None:
         """Work a control. Bad input leaves the state as it was, and a notice."""
-        with self.changing(message):
+        with self.batch_updates(message):
             if name not in ("hello", "ping"):
-                self.remarks = ()
+                self.alerts = ()
             try:
                 self.handler(name)(value)
             except InputError as error:
                 self.refused = {
                     **self.refused,
-                    name: Notice(self.worded(error), value, error.field, self.view),
+                    name: RefusedText(self.error_text(error), value, error.field, self.view),
                 }
             else:
-                self.mend(name)
+                self.clear_error(name)
 
     def handler(self, name: str) -> Callable[[str], None]:
         """What a control of this name does: it sets a parameter, or calls an action."""
         if name in self._owners:
             return lambda value: self.set(**{name: value})
         method, *path = name.split(".")
-        for model in self.views[self.view], *self._models[1:]:
+        for model in self.views[self.view], *self._objects[1:]:
             if getattr(getattr(type(model), method, None), "is_action", False):
                 return lambda value, model=model: getattr(model, method)(value, *path)  # type: ignore[misc]
         raise LookupError(f"no parameter or action is named {name[:40]!r}")
@@ -142,9 +142,9 @@ class Visit(Shell):
         for name, text in texts.items():
             for error in link.read(self._owners[name], {name: text}).values():
                 raise error
-            self.mend(name)
+            self.clear_error(name)
 
-    def mend(self, *names: str) -> None:
+    def clear_error(self, *names: str) -> None:
         """Drop the refused text of these controls, and of any that stand for these parameters."""
         kept = {
             key: each for key, each in self.refused.items() if key not in names and each.field not in names
@@ -152,10 +152,10 @@ class Visit(Shell):
         if len(kept) < len(self.refused):
             self.refused = kept
 
-    def worded(self, error: ValueError) -> str:
+    def error_text(self, error: ValueError) -> str:
         """An error that calls each field by its label."""
         labels = {name: link.fields(type(model))[name].label for name, model in self._owners.items()}
-        return error.worded(labels) if isinstance(error, InputError) else str(error)
+        return error.with_names(labels) if isinstance(error, InputError) else str(error)
 
     def control(self, name: str, label: str = "", text: str = "") -> Control:
         """A parameter as a control; or an action, with the label and the text given."""
@@ -182,25 +182,25 @@ class Visit(Shell):
     # The page
 
     @contextmanager
-    def changing(self, message: str | None = None) -> Iterator[None]:
-        """Tell the subscribers once, in answer to `message`. Whatever goes wrong becomes a remark."""
+    def batch_updates(self, message: str | None = None) -> Iterator[None]:
+        """Tell the subscribers once, in answer to `message`. Whatever goes wrong becomes an alert."""
         self._depth += 1
         try:
             yield
         except Exception as error:
-            self.remarks += (self._explained(error),)
+            self.alerts += (self._explained(error),)
         finally:
             self._depth -= 1
             self._publish(message)
 
-    def frame(self) -> Fragments:
+    def fragments(self) -> Fragments:
         """All that the page shows now."""
         self._depth += 1
         try:
             self.shared_link = (
                 f"{self.address}?{self.link('present')}".rstrip("?") if self.present and self.address else ""
             )
-            fragments = self._parts.fragments("look") | self._parts.fragments(self._only)
+            fragments = self._parts.fragments("appearance_data") | self._parts.fragments(self._only)
         finally:
             self._depth -= 1
         root = templating.place("problem") + templating.place(self._only)
@@ -208,18 +208,18 @@ class Visit(Shell):
         return fragments | {"root": str(root), "problem": "", "link": self.link(), "busy": busy}
 
     def html(self) -> Markup:
-        return templating.compose(self.frame())
+        return templating.compose(self.fragments())
 
     def _publish(self, message: str | None = None) -> None:
         if self._depth or not self.subscribers:
             return
         try:
-            frame = self.frame()
+            current = self.fragments()
         except (
             Exception
         ) as error:  # such as Python setting one vector to a new length, and not yet the others
-            frame = {"problem": str(_PROBLEM.format(self._explained(error)))}
-        update = {name: text for name, text in frame.items() if self.sent.get(name) != text}
+            current = {"problem": str(_PROBLEM.format(self._explained(error)))}
+        update = {name: text for name, text in current.items() if self.sent.get(name) != text}
         self.sent.update(update)
         if update or message:
             for subscriber in self.subscribers:
@@ -227,7 +227,7 @@ class Visit(Shell):
 
     def _explained(self, error: Exception) -> str:
         if isinstance(error, ValueError):
-            return self.worded(error)
+            return self.error_text(error)
         LOG.error("A visitor's request failed", exc_info=error)
         return f"That did not work ({type(error).__name__}); the server's log has the cause"
 

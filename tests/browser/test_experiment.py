@@ -125,7 +125,7 @@ def test_the_theme_button_is_kept_in_the_link(visit):
 
 def test_leaving_a_view_while_its_plot_is_being_built_does_not_lose_the_plot(visit):
     page = visit()
-    expect(page.locator("[data-plot=kl] canvas").first).to_be_visible()
+    expect(page.locator("[data-figure=kl] canvas").first).to_be_visible()
     page.evaluate("""() => {
         const embed = Bokeh.embed.embed_item;
         Bokeh.embed.embed_item = (...given) => {
@@ -136,8 +136,8 @@ def test_leaving_a_view_while_its_plot_is_being_built_does_not_lose_the_plot(vis
     press(page, "Switch between light and dark")
     page.wait_for_function("'proceed' in window")
     press(page, "Lessons")
-    expect(page.locator("[data-plot=kl]")).to_have_count(0)
+    expect(page.locator("[data-figure=kl]")).to_have_count(0)
     page.evaluate("proceed()")
     press(page, "Switch between light and dark")
     press(page, "Experiment")
-    expect(page.locator("[data-plot=kl] canvas").first).to_be_visible()
+    expect(page.locator("[data-figure=kl] canvas").first).to_be_visible()

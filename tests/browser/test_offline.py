@@ -103,8 +103,10 @@ def test_a_random_walk_shows_what_the_live_app_does_and_meets_no_dead_control(of
         live, stored = Screen(query), Screen(query, WHOLE.views, offline=True).act("hello")
         assert page.locator("[data-value]").all_text_contents() == live.values, story
         assert " ".join(page.locator(".view").text_content().split()) == stored.texts(".view")[0], story
-        plots = [live.data(f"plot:{each['data-plot']}")["description"] for each in live.select("[data-plot]")]
-        shown = page.locator("[data-plot] > div").evaluate_all("all => all.map(plot => plot.ariaLabel)")
+        plots = [
+            live.data(f"plot:{each['data-figure']}")["description"] for each in live.select("[data-figure]")
+        ]
+        shown = page.locator("[data-figure] > div").evaluate_all("all => all.map(plot => plot.ariaLabel)")
         assert shown == plots, story
         assert not stored.select("[type=text], [type=file]")
 

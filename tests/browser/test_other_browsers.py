@@ -18,7 +18,7 @@ from tests.visiting import POINT, WORKED
 INKED = """
 const find = (root) => [...root.querySelectorAll("*")]
     .flatMap((e) => (e.shadowRoot ? find(e.shadowRoot) : e.matches("canvas") ? [e] : []));
-const [canvas] = find(document.querySelector("[data-plot=kl]"));
+const [canvas] = find(document.querySelector("[data-figure=kl]"));
 if (!canvas?.width) return 0;
 const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 const pixels = new Uint32Array(data.buffer);

@@ -21,7 +21,7 @@ def read(text, **settings):
 
 
 def cautions(table):
-    return "\n".join(caution.worded({"class": "--class"}) for caution in table.cautions)
+    return "\n".join(caution.with_names({"class": "--class"}) for caution in table.cautions)
 
 
 def named(first, second, third):

@@ -65,7 +65,7 @@ class Live(Screen):
 
     def __init__(self, query="view=data"):
         self.turns = queue.SimpleQueue()
-        super().__init__(query, later=self.turns.put)
+        super().__init__(query, schedule=self.turns.put)
 
     def settled(self):
         while self.fragments["busy"] == "true":
@@ -240,9 +240,9 @@ def test_a_weight_fills_its_own_share_of_its_bar():
 
 
 def test_a_files_text_stays_text():
-    screen = upload(Screen("view=data"), b"label,<img src=x>,<!--@look-->\n" + ROWS, "<b>.csv")
+    screen = upload(Screen("view=data"), b"label,<img src=x>,<!--@appearance_data-->\n" + ROWS, "<b>.csv")
     assert screen.texts(".origin strong") == ["<b>.csv"]
-    assert screen.texts(".rows thead th") == ["label", "<img src=x>", "<!--@look-->"]
+    assert screen.texts(".rows thead th") == ["label", "<img src=x>", "<!--@appearance_data-->"]
     assert not screen.select(".sheet img") + screen.reloaded().select(".said b")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pacbayes.models.experiment import vector
+from pacbayes.state.experiment import vector_of
 from tests.visiting import WORKED, Screen
 
 
@@ -50,7 +50,7 @@ def test_classifiers_number_from_1_to_12():
     for name, size, limit in ("add", 12, "limit is 12"), ("remove", 1, "last classifier"):
         for _ in range(15):
             screen.act(name, "0")
-        assert vector(screen.visit.experiment, "prior") == pytest.approx([1 / size] * size)
+        assert vector_of(screen.visit.experiment, "prior") == pytest.approx([1 / size] * size)
         assert limit in screen.alerts[0]
 
 

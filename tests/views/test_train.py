@@ -59,7 +59,7 @@ def queue(monkeypatch):
 
 
 def live(query):
-    return Screen(query, later=lambda turn: turn())
+    return Screen(query, schedule=lambda turn: turn())
 
 
 def work_off(jobs):

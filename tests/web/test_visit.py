@@ -135,7 +135,7 @@ def test_a_misspelt_control_fails():
 
 def test_slow_work_is_pushed_and_a_dead_worker_is_replaced():
     turns = queue.Queue()
-    screen = Screen("view=tally&tally_total=7", views=(*VIEWS, Tally), later=turns.put).press("Square")
+    screen = Screen("view=tally&tally_total=7", views=(*VIEWS, Tally), schedule=turns.put).press("Square")
     assert screen.data("busy")
     turns.get(timeout=60)()
     assert "That did not work" in screen.alerts[0]

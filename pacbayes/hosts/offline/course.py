@@ -12,8 +12,8 @@ from urllib.parse import parse_qsl
 import pacbayes
 from pacbayes.formats import yaml_tree
 from pacbayes.formats.presets import CONTROLS, load_presets
-from pacbayes.models import link
-from pacbayes.models.experiment import Experiment
+from pacbayes.state import link
+from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web.view import View
 from pacbayes.web.visit import Visit
@@ -58,7 +58,7 @@ class Course:
 
 def grids(view: View) -> list[Axes]:
     return [
-        {name: [link.as_text(value) for value in values] for name, values in grid.items()}
+        {name: [link.format_value(value) for value in values] for name, values in grid.items()}
         for grid in view.choices()
     ]
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from pacbayes.formats.presets import CONTROLS, parse_choice
 from pacbayes.hosts.offline.course import Course, grids, serverless, view_named
 from pacbayes.maths.certificate import LABELS
-from pacbayes.models import link
+from pacbayes.state import link
 from pacbayes.views import VIEWS
 from pacbayes.web.shell import Shell
 from pacbayes.web.view import View
@@ -63,11 +63,11 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
     visit.open(urlencode({"view": kind.key} | texts))
     for name in texts.keys() & set(CONTROLS):
         parse_choice(visit.experiment.presets, name, name, texts[name])
-    for remark in visit.remarks:
-        raise ValueError(remark.partition("left out: ")[2] or remark)
+    for alert in visit.alerts:
+        raise ValueError(alert.partition("left out: ")[2] or alert)
 
     given = {"view": kind.key} | dict(parse_qsl(visit.link("embed"), keep_blank_values=True))
-    state, frame = _offered_state(visit, given), visit.frame()
+    state, frame = _offered_state(visit, given), visit.fragments()
     return Embed(
         replace(course, views=(kind,)),
         urlencode(given, safe=","),

@@ -17,7 +17,7 @@ export async function openLookup(query) {
 
 class Lookup {
   tables = {}; // of the views that have been opened
-  remarks = [];
+  alerts = [];
 
   constructor(index, query) {
     this.index = index;
@@ -45,7 +45,7 @@ class Lookup {
 
   // Other views stay as they were left, though a link does not speak of them.
   open(query) {
-    const { given, remarks } = readLink(query, this.index);
+    const { given, alerts } = readLink(query, this.index);
     for (const [name, text] of Object.entries(this.index.defaults)) {
       if ((this.index.owners[name] ?? given.view) === given.view) this.fields[name] = text;
     }
@@ -53,14 +53,14 @@ class Lookup {
     const lost = Object.keys(given).filter(
       (name) => ![this.fields[name], this.index.defaults[name]].includes(given[name]),
     );
-    this.remarks = [
-      ...remarks,
+    this.alerts = [
+      ...alerts,
       ...lost.map((name) => `The link's ${name} was left out: with the rest of this link, it needs a server`),
     ];
   }
 
   act(name, value) {
-    this.remarks = [];
+    this.alerts = [];
     if (name === "view" && value !== this.fields.view) this.go({ ...this.grid.again, view: value }, true);
     else if (name in this.fields) this.go({ [name]: value });
     else this.go(this.leads[`${name}=${value}`] ?? {});
@@ -113,9 +113,9 @@ class Lookup {
     }
     this.leads = JSON.parse(found.leads);
     Object.assign(found, JSON.parse(found.modes)[embed + present]);
-    if (this.remarks.length) {
-      const words = Object.assign(document.createElement("p"), { textContent: this.remarks.join(". ") }).innerHTML;
-      found.notices = this.index.notices.replace("{remarks}", () => words);
+    if (this.alerts.length) {
+      const words = Object.assign(document.createElement("p"), { textContent: this.alerts.join(". ") }).innerHTML;
+      found.notices = this.index.notices.replace("{alerts}", () => words);
     }
     const appearance = JSON.stringify({ theme, embed: embed === "1", present: present === "1" });
     return { ...found, appearance, link: this.link() };

@@ -1,4 +1,4 @@
-// Reads a link as models/link.py does, but takes only the values that the file holds.
+// Reads a link as state/link.py does, but takes only the values that the file holds.
 
 const SWITCH = { true: "1", false: "0" };
 
@@ -43,11 +43,11 @@ function renamed(query, aliases) {
   return texts;
 }
 
-// A link's good fields, with its view; and a remark on each bad one. Unknown names are ignored.
+// A link's good fields, with its view; and an alert on each bad one. Unknown names are ignored.
 export function readLink(query, index) {
   const texts = renamed(query, index.aliases);
   const given = {};
-  const remarks = [];
+  const alerts = [];
 
   function take(name, offered) {
     const typed = texts.get(name);
@@ -57,7 +57,7 @@ export function readLink(query, index) {
     else {
       const choices = offered.length ? offered : [index.defaults[name] || "its usual value"];
       const listed = choices.length > 12 ? `${choices[0]} to ${choices.at(-1)}` : choices.join(", ");
-      remarks.push(
+      alerts.push(
         `The link's ${name} was left out: it is “${typed.slice(0, 40)}”, but without a server this page has only ${listed}`,
       );
     }
@@ -74,5 +74,5 @@ export function readLink(query, index) {
     const here = among(index.grids[view]);
     take(name, here.length ? here : among(Object.values(index.grids).flat()));
   }
-  return { given: { ...given, view }, remarks };
+  return { given: { ...given, view }, alerts };
 }

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from pacbayes.hosts.offline.course import Axes, grids
 from pacbayes.hosts.offline.walk import Walk
-from pacbayes.models import link
-from pacbayes.models.experiment import VECTORS
+from pacbayes.state import link
+from pacbayes.state.experiment import VECTORS
 from pacbayes.web.templating import Fragments
 from pacbayes.web.view import View
 
@@ -76,12 +76,12 @@ def _index(walk: Walk, offered: dict[str, list[Axes]]) -> dict[str, Any]:
     walk.open("")
     defaults = {name: walk.text(name) for name in walk.owners}
     defaults |= {
-        name: link.as_text(value)
+        name: link.format_value(value)
         for view in walk.views.values()
         for name, value in link.defaults(view).items()
     }
-    with walk.param.update(remarks=("{remarks}",)):
-        notices = walk.frame()["notices"]
+    with walk.param.update(alerts=("{alerts}",)):
+        notices = walk.fragments()["notices"]
     return {
         "defaults": defaults,
         "owners": {name: model.key for name, model in walk.owners.items() if isinstance(model, View)},
@@ -107,6 +107,8 @@ def _summons(walk: Walk, offered: dict[str, list[Axes]]) -> Iterator[tuple[str, 
 
 def _grid(walk: Walk, key: str, axes: Axes) -> dict[str, Any]:
     walk.begin(key, axes)
-    usual = {name: link.as_text(value) for name, value in (walk.views[key].usual_experiment() or {}).items()}
+    usual = {
+        name: link.format_value(value) for name, value in (walk.views[key].default_experiment() or {}).items()
+    }
     again = {name: text for name, text in walk.on_return(key).items() if text != axes.get(name, [text])[0]}
     return {"axes": axes, "usual": usual, "again": again}

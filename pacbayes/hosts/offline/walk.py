@@ -11,7 +11,7 @@ import param
 from bs4 import BeautifulSoup
 
 from pacbayes.hosts.offline.course import Axes
-from pacbayes.models import link
+from pacbayes.state import link
 from pacbayes.web.parts import Part
 from pacbayes.web.templating import Fragments
 from pacbayes.web.visit import Visit
@@ -38,8 +38,8 @@ class Walk(Visit):
     def begin(self, key: str, axes: Axes) -> None:
         """Open the first state of a view's grid."""
         self.open(urlencode({"view": key} | {name: values[0] for name, values in axes.items()}))
-        for remark in self.remarks:
-            raise RuntimeError(f"{key} offers a state that does not open: {remark}")
+        for alert in self.alerts:
+            raise RuntimeError(f"{key} offers a state that does not open: {alert}")
 
     def frames(self, key: str, axes: Axes) -> Iterator[Fragments]:
         """Of each state in a grid, with the last axis changing fastest."""
@@ -47,7 +47,7 @@ class Walk(Visit):
         for values in itertools.product(*axes.values()):
             state = dict(zip(axes, values, strict=True))
             self._go(state)
-            frame = self.frame()
+            frame = self.fragments()
             del frame["link"]  # it also holds what was chosen in other views
             yield frame | {"modes": self._in_modes(frame), "leads": self._leading(frame, state)}
 
@@ -75,7 +75,7 @@ class Walk(Visit):
                 with self.param.update(embed=bool(embed), present=bool(present)):
                     modes[f"{embed}{present}"] = changed = {
                         name: text
-                        for name, text in self.frame().items()
+                        for name, text in self.fragments().items()
                         if name != "link" and text != frame.get(name)
                     }
                 self._modal.update(changed)
@@ -103,7 +103,7 @@ class Walk(Visit):
 
         watchers = {
             model: model.param.watch(note, list(fields), onlychanged=False)
-            for model in self._models
+            for model in self._objects
             if (fields := link.fields(type(model)))
         }
         before = self.link()

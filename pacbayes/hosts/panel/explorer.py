@@ -7,8 +7,8 @@ from typing import Any
 import param
 from panel.viewable import Layoutable, Viewer
 
-from pacbayes.hosts.panel.wire import Wire
-from pacbayes.models.experiment import Experiment
+from pacbayes.hosts.panel.channel import MessageChannel
+from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web import assets
 from pacbayes.web.visit import Visit
@@ -16,18 +16,18 @@ from pacbayes.web.visit import Visit
 _HOME = VIEWS[:1]
 
 
-class Surface(Wire):
+class ExplorerPane(MessageChannel):
     """The home view, or one part of it, in a box of its own."""
 
     fragments = param.Dict({}, doc="What to show until Python answers, and in a saved notebook.")
     css = param.String(assets.styles(_HOME))
 
-    _esm = 'export { render } from "pacbayes/surface";'
-    _importmap = assets.import_map(_HOME, Path(__file__).with_name("surface.js"))  # type: ignore[assignment]
+    _esm = 'export { render } from "pacbayes/pane";'
+    _importmap = assets.import_map(_HOME, Path(__file__).with_name("pane.js"))  # type: ignore[assignment]
 
     def __init__(self, experiment: Experiment, only: str, **layout: Any) -> None:
         visit = Visit(_HOME, experiment, only=only, embed=True)
-        visit.sent.update(visit.frame())
+        visit.sent.update(visit.fragments())
         # The visit keeps that dictionary current in place, so a later display starts right at no cost.
         super().__init__(visit, fragments=visit.sent, **layout)
 
@@ -59,29 +59,29 @@ class Explorer(Viewer, Layoutable):
         fluid = {} if "width" in layout else {"sizing_mode": "stretch_width"}
         super().__init__(experiment=experiment or Experiment(), **fluid | layout)  # type: ignore[no-untyped-call]
 
-    def __panel__(self) -> Surface:
+    def __panel__(self) -> ExplorerPane:
         return self._whole
 
     @cached_property
-    def _whole(self) -> Surface:
-        return Surface(
+    def _whole(self) -> ExplorerPane:
+        return ExplorerPane(
             self.experiment, "page", **{key: self.param[key] for key in Layoutable.param if key != "name"}
         )
 
     @cached_property
-    def controls(self) -> Surface:
+    def controls(self) -> ExplorerPane:
         """The four controls, as a Panel object of their own."""
         return self._part("controls")
 
     @cached_property
-    def values(self) -> Surface:
+    def values(self) -> ExplorerPane:
         """The four values and their sentence, as a Panel object of their own."""
         return self._part("readout")
 
     @cached_property
-    def plot(self) -> Surface:
+    def plot(self) -> ExplorerPane:
         """The kl plot, as a Panel object of its own."""
         return self._part("kl_plot")
 
-    def _part(self, name: str) -> Surface:
-        return Surface(self.experiment, name, sizing_mode="stretch_width", min_width=280, margin=5)
+    def _part(self, name: str) -> ExplorerPane:
+        return ExplorerPane(self.experiment, name, sizing_mode="stretch_width", min_width=280, margin=5)

@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 import panel as pn
 from bokeh.document import Document
 
-from pacbayes.hosts.panel.wire import Wire
-from pacbayes.models.experiment import Experiment
+from pacbayes.hosts.panel.channel import MessageChannel
+from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web import assets, templating
 from pacbayes.web.view import View
@@ -32,20 +32,22 @@ def serve_page(
         experiment = Experiment(presets=presets)
     except ValueError as error:
         LOG.error("%s", error)
-        document.template = templating.template(Wire, "mistake")
+        document.template = templating.template(MessageChannel, "mistake")
         document.template_variables["problem"] = str(error)
         content = pn.Spacer()  # Panel complains of a document with nothing in it
     else:
-        visit = Visit(views, experiment, files=files, later=partial(_later, document), shared_at=shared_at)
+        visit = Visit(
+            views, experiment, files=files, schedule=partial(_schedule, document), shared_at=shared_at
+        )
         visit.open(urlencode({name: values[-1] for name, values in pn.state.session_args.items()}))
-        document.template = templating.template(Wire, "served")
+        document.template = templating.template(MessageChannel, "served")
         document.template_variables.update(
             visit=visit,
             certificate=experiment.certificate(),
             styles=assets.styles(tuple(views)),
             import_map=assets.import_map_json(tuple(views)),
         )
-        content = Wire(visit, margin=0)
+        content = MessageChannel(visit, margin=0)
     content.server_doc(document, title="PAC-Bayes certificate", location=False)
     # Panel's own style sheets go unused, and would come from its CDN whenever a visitor's websocket
     # reaches another process than the one that sent the page.
@@ -53,6 +55,6 @@ def serve_page(
         root.update(stylesheets=[])
 
 
-def _later(document: Document, function: Callable[[], None]) -> None:
+def _schedule(document: Document, function: Callable[[], None]) -> None:
     if document.session_context:  # which is gone once the visitor has left
         document.add_next_tick_callback(function)

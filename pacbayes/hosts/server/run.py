@@ -19,7 +19,7 @@ from tornado.process import task_id
 
 from pacbayes.hosts.panel.page import serve_page
 from pacbayes.hosts.server import network, scripts, stopping, websocket
-from pacbayes.models.experiment import Experiment
+from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web.visit import Visit
 
@@ -51,7 +51,7 @@ def run(
 
     # The forks hold one end of this pipe and the parent the other, so they stop however it does.
     parent, (orphaned, alive) = os.getpid(), os.pipe()
-    visit.frame()  # so that no visitor waits for the templates to compile and the figure to build
+    visit.fragments()  # so that no visitor waits for the templates to compile and the figure to build
     websocket.send_promptly()
     gc.freeze()  # Panel collects garbage after visitors leave; this keeps the imports out of that pause
     server = get_server(

@@ -7,9 +7,9 @@ from pacbayes.maths import steps
 from pacbayes.maths.bounds import BOUNDS, compare_bounds
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.samples import samples_needed
-from pacbayes.models.experiment import vector
 from pacbayes.plots.chart import Axis, Chart, Series, chart_marks, risk_against_n
 from pacbayes.plots.kl_plot import kl_marks
+from pacbayes.state.experiment import vector_of
 from pacbayes.views.compare.occam import occam
 from pacbayes.web.experiment_parts import ExperimentParts
 from pacbayes.web.view import Context, Grid
@@ -43,8 +43,8 @@ class Compare(ExperimentParts):
     @param.depends("experiment.certificate")
     def single(self) -> Context:
         e = self.experiment
-        best = occam(vector(e, "errors"), vector(e, "prior"), int(e.n), float(e.delta))
-        same = np.flatnonzero(vector(e, "posterior")).tolist() == [best.classifier - 1]
+        best = occam(vector_of(e, "errors"), vector_of(e, "prior"), int(e.n), float(e.delta))
+        same = np.flatnonzero(vector_of(e, "posterior")).tolist() == [best.classifier - 1]
         return {"best": best, "wins": best.risk < e.upper_risk(), "same": same}
 
     @param.depends("experiment.certificate")

@@ -15,8 +15,8 @@ from pacbayes.formats.table import Settings
 from pacbayes.maths.certificate import assumptions
 from pacbayes.maths.errors import Field, InputError
 from pacbayes.maths.vote import VOTE_BOUNDS, VOTE_NOTE
-from pacbayes.models import link
 from pacbayes.plots.kl_plot import kl_marks
+from pacbayes.state import link
 from pacbayes.views.data import columns
 from pacbayes.views.data.jobs import Job, Outcome, warm_up
 from pacbayes.views.data.results import Results, Shown
@@ -89,7 +89,7 @@ class DataView(View):
     @action
     def prepare(self, size: str) -> None:
         """A file is being chosen or sent, which takes about as long as a worker does to start."""
-        if self.visit.later:
+        if self.visit.schedule:
             warm_up(int(size))
 
     @action
@@ -138,7 +138,7 @@ class DataView(View):
         if mark != self.data_hash:
             fields |= self._chosen.get(mark, {})
         self.param.update(fields)
-        self.visit.mend("data_classes", *(_PAPER if file else ()))
+        self.visit.clear_error("data_classes", *(_PAPER if file else ()))
         self._refresh()  # the same file, sent again, changes no field
 
     def _no_choices(self) -> dict[str, Any]:
@@ -176,7 +176,7 @@ class DataView(View):
         texts = {
             "data_hash": job.file.mark,
             "data_label": settings.label or "",
-            "data_losses": link.as_text(settings.losses),
+            "data_losses": link.format_value(settings.losses),
             "data_ignore": columns.joined(settings.ignore),
             "data_classifiers": columns.joined(settings.classifiers),
             "data_classes": columns.joined(settings.classes),
@@ -222,7 +222,7 @@ class DataView(View):
         try:
             return Shown(record(inputs | {"delta": delta}))
         except InputError as error:  # each number is valid, but δ and δ′ together are not
-            return Shown(problem=error.worded({"delta": "δ", "draws_delta": "δ′"}))
+            return Shown(problem=error.with_names({"delta": "δ", "draws_delta": "δ′"}))
 
     def _finished(self, job: Job, done: Future[Outcome]) -> None:
         self._results.keep(job, done)
@@ -270,8 +270,8 @@ class DataView(View):
         return {
             "shown": shown,
             "absent": not shown.job and self.data_file,
-            "problem": shown.outcome and shown.outcome.problem.worded(_WORDS),
-            "cautions": [each.worded(_WORDS) for each in shown.report.cautions] if shown.report else [],
+            "problem": shown.outcome and shown.outcome.problem.with_names(_WORDS),
+            "cautions": [each.with_names(_WORDS) for each in shown.report.cautions] if shown.report else [],
             "awaiting": chosen and not self.data_hash,
         }
 
@@ -312,7 +312,7 @@ class DataView(View):
             "report": shown.report,
             "table": bool(shown.file),
             "marks": placed and kl_marks(placed.certificate),
-            "scene": f"{self.key} {shown.file.mark if shown.file else ''}",
+            "subject": f"{self.key} {shown.file.mark if shown.file else ''}",
             "assumptions": placed and assumptions(placed.certificate),
             "example": shown.file is example(),
             "purposes": PURPOSES,

@@ -10,8 +10,8 @@ from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import Field, InputError
 from pacbayes.maths.optimal import optimal_posterior
-from pacbayes.models.experiment import VECTORS, Experiment, vector
-from pacbayes.models.link import MAX_CLASSIFIERS
+from pacbayes.state.experiment import VECTORS, Experiment, vector_of
+from pacbayes.state.link import MAX_CLASSIFIERS
 
 _NEW_ERROR = 0.5
 
@@ -41,7 +41,7 @@ def set_entry(experiment: Experiment, field: str, index: int, text: str, others:
 
 def add_classifier(experiment: Experiment) -> None:
     """The newcomer gets an equal share of the prior, and none of the posterior."""
-    posterior, prior, errors = (vector(experiment, field) for field in VECTORS)
+    posterior, prior, errors = (vector_of(experiment, field) for field in VECTORS)
     if posterior.size >= MAX_CLASSIFIERS:
         raise ValueError(f"The limit is {MAX_CLASSIFIERS} classifiers")
     share = 1 / (posterior.size + 1)
@@ -54,14 +54,14 @@ def add_classifier(experiment: Experiment) -> None:
 
 
 def remove_classifier(experiment: Experiment, index: int) -> None:
-    posterior, prior, errors = (np.delete(vector(experiment, field), index) for field in VECTORS)
+    posterior, prior, errors = (np.delete(vector_of(experiment, field), index) for field in VECTORS)
     if not posterior.size:
         raise ValueError("The last classifier cannot be removed")
     _update(experiment, posterior=_rescaled(posterior, 1), prior=_rescaled(prior, 1), errors=errors)
 
 
 def choose_best(experiment: Experiment) -> None:
-    errors, prior = vector(experiment, "errors"), vector(experiment, "prior")
+    errors, prior = vector_of(experiment, "errors"), vector_of(experiment, "prior")
     best = optimal_posterior(errors, experiment.n, experiment.delta, prior=prior)
     _update(experiment, posterior=_rescaled(best, 1))
 

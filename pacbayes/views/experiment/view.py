@@ -4,8 +4,8 @@ import numpy as np
 import param
 
 from pacbayes.maths.checks import Floats
-from pacbayes.models.experiment import FIELDS, VECTORS, vector
-from pacbayes.models.link import MAX_CLASSIFIERS
+from pacbayes.state.experiment import FIELDS, VECTORS, vector_of
+from pacbayes.state.link import MAX_CLASSIFIERS
 from pacbayes.views.experiment import editing
 from pacbayes.views.experiment.triangle import landscape
 from pacbayes.web.experiment_parts import ExperimentParts, vectors
@@ -22,7 +22,7 @@ class ExperimentView(ExperimentParts):
 
     @action
     def entry(self, text: str, field: str, row: str) -> None:
-        index, column = int(row), vector(self.experiment, field)
+        index, column = int(row), vector_of(self.experiment, field)
         if index >= column.size:  # its classifier was removed while this was on its way
             return
         if editing.is_column(field, text, column.size):
@@ -33,7 +33,7 @@ class ExperimentView(ExperimentParts):
         if self._last_edit and self._last_edit[0] == (field, index, column.tolist()):
             others = self._last_edit[1]
         editing.set_entry(self.experiment, field, index, text, others)
-        self._last_edit = (field, index, vector(self.experiment, field).tolist()), others
+        self._last_edit = (field, index, vector_of(self.experiment, field).tolist()), others
 
     @action
     def add(self, _: str) -> None:
@@ -41,19 +41,19 @@ class ExperimentView(ExperimentParts):
 
     @action
     def remove(self, row: str) -> None:
-        if int(row) < vector(self.experiment, "errors").size:
+        if int(row) < vector_of(self.experiment, "errors").size:
             editing.remove_classifier(self.experiment, int(row))
-            self.visit.mend(*VECTORS)  # the boxes below now stand for other classifiers
+            self.visit.clear_error(*VECTORS)  # the boxes below now stand for other classifiers
 
     @action
     def best(self, _: str) -> None:
         editing.choose_best(self.experiment)
-        self.visit.mend("posterior")
+        self.visit.clear_error("posterior")
 
     @param.depends("experiment_edit", watch=True)
     def _close_the_editor(self) -> None:
         if not self.experiment_edit:
-            self.visit.mend(*FIELDS)
+            self.visit.clear_error(*FIELDS)
 
     @param.depends("experiment_edit", "visit.embed")
     def layout(self) -> Context:

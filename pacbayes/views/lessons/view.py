@@ -16,7 +16,7 @@ _RELEASED = "n", "delta", "prior", "k", "pairs", "error", "size"
 
 class Lessons(param.parameterized_class("Controls", _CONTROLS, View)):  # type: ignore[misc]
     key, title = "lessons", "Lessons"
-    blurb = "See why the bound is true, when it wins, and where it stops."
+    summary = "See why the bound is true, when it wins, and where it stops."
     aliases: ClassVar = {
         "view=limits": "view=lessons&lesson=confidence",
         "limits_lesson": "lesson",

@@ -10,8 +10,8 @@ from pacbayes.formats.presets import CONTROLS, Presets, parse_choice
 from pacbayes.formats.tour import PLACEHOLDER, Step
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import LABELS, printed
-from pacbayes.models import link
-from pacbayes.models.experiment import Experiment, starting_values
+from pacbayes.state import link
+from pacbayes.state.experiment import Experiment, starting_values
 from pacbayes.web import templating
 from pacbayes.web.experiment_parts import vectors
 

@@ -4,7 +4,7 @@ from typing import Any
 import param
 
 from pacbayes.formats.tour import Step, load_tour
-from pacbayes.models import link
+from pacbayes.state import link
 from pacbayes.views.tour import slides
 from pacbayes.web.experiment_parts import ExperimentParts
 from pacbayes.web.view import Context, Grid, action
@@ -13,7 +13,7 @@ from pacbayes.web.visit import LOG
 
 class Tour(ExperimentParts):
     key = "tour"
-    invitation = param.String("Take the tour", precedence=-1)
+    shortcut_label = param.String("Take the tour", precedence=-1)
 
     step = param.Integer(
         0, bounds=(0, 10_000), doc="The slide. The one after the last says where to go next."
@@ -43,7 +43,7 @@ class Tour(ExperimentParts):
         elif not self.step and self.visit.view == self.key:
             self._enter_or_leave()
 
-    def usual_experiment(self) -> dict[str, Any] | None:
+    def default_experiment(self) -> dict[str, Any] | None:
         return self.slide.values if self.slide else None
 
     def choices(self) -> list[Grid]:
@@ -69,7 +69,7 @@ class Tour(ExperimentParts):
 
     @param.depends("step_resume", watch=True)
     def _offer_to_resume(self) -> None:
-        self.invitation = "Resume the tour" if self.step_resume > 1 else "Take the tour"
+        self.shortcut_label = "Resume the tour" if self.step_resume > 1 else "Take the tour"
 
     @param.depends("step", watch=True)
     def _set_up_the_slide(self) -> None:

@@ -201,7 +201,7 @@ export default function train({ root, page, connection }) {
     const { reel, stops } = film;
     const [step, steps] = [wanted(), Number(slider.max)];
     const ready = isReady();
-    page.foreseen = ready ? ["train_step"] : [];
+    page.shownAtOnce = ready ? ["train_step"] : [];
     if (step !== steps || !(ready || connection.isBusy)) play = undefined;
     if (play && ready) play.start ??= now - elapsed;
     const progress = play ? (now - (play.start ?? now)) / Math.min(PLAYING, 250 * stops.length) : 1;
@@ -266,7 +266,7 @@ export default function train({ root, page, connection }) {
     const slider = root.querySelector("#train-step");
     if (overlaid && (!slider || data("train:reel") !== film.reel || detail?.name === "open")) stop();
     if (!slider) {
-      [play, page.foreseen] = [undefined, []];
+      [play, page.shownAtOnce] = [undefined, []];
       return;
     }
     // Another weight is judged by where its training ends.

@@ -31,9 +31,9 @@ _KEPT = 200  # jobs, of at most 0.4 MB each
 
 class Train(View):
     key, title = "train", "Train"
-    blurb = "Watch a classifier learn, and earn its certificate with no test set."
+    summary = "Watch a classifier learn, and earn its certificate with no test set."
 
-    invitation = param.String("Watch one learn", precedence=-1)
+    shortcut_label = param.String("Watch one learn", precedence=-1)
     train_data: param.Selector[str] = param.Selector(objects=list(POPULATIONS), default="moons", label="Data")
     train_n = param.Integer(
         100,

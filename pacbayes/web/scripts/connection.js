@@ -36,7 +36,7 @@ export class Connection {
   }
 
   get isBehind() {
-    return this.choices.some(({ name }) => this.lost || !this.page.foreseen.includes(name));
+    return this.choices.some(({ name }) => this.lost || !this.page.shownAtOnce.includes(name));
   }
 
   isPending(name, value) {
@@ -53,7 +53,7 @@ export class Connection {
       if (this.lost) this.remember();
       if (how.unseen) return;
       this.page.root.setAttribute("aria-busy", "true");
-      if (this.isBehind) this.slow ??= setTimeout(() => this.page.veil(), this.lost ? 0 : SLOW);
+      if (this.isBehind) this.slow ??= setTimeout(() => this.page.hideResults(), this.lost ? 0 : SLOW);
     });
   }
 
@@ -79,7 +79,7 @@ export class Connection {
     if (message && !this.lost) this.tell("");
     if (message && !message.unseen && !(this.isBehind && "waiting" in this.page.root.dataset)) {
       clearTimeout(this.slow);
-      this.slow = this.isBehind ? setTimeout(() => this.page.veil(), SLOW) : undefined;
+      this.slow = this.isBehind ? setTimeout(() => this.page.hideResults(), SLOW) : undefined;
       delete this.page.root.dataset.waiting;
     }
     if (!message?.unseen || Object.keys(fragments).length) this.page.update(fragments, message);
@@ -117,7 +117,7 @@ export class Connection {
     if (this.lost || !this.ownsPage) return;
     this.lost = true;
     this.remember();
-    if (this.choices.length) this.page.veil();
+    if (this.choices.length) this.page.hideResults();
     this.tell("The connection to the server is lost. Reconnecting…");
     await this.serverIsUp();
     this.reload();

@@ -1,14 +1,14 @@
 // Shows fragments (see templating.py), changing only what differs: what stays keeps its focus and its drag.
 // A "shown" event follows each showing, with the message that it answers, if any.
 
+import { Appearance } from "pacbayes/appearance";
 import { Idiomorph } from "pacbayes/idiomorph";
-import { Look } from "pacbayes/look";
 import { Plot } from "pacbayes/plots";
 
 export class Page extends EventTarget {
   fragments = {};
   overlay = {}; // fragments that a view's script shows in place of Python's, as in an animation
-  foreseen = []; // controls whose result such a script shows at once, so that nothing need be hidden
+  shownAtOnce = []; // controls whose result such a script shows at once, so that nothing need be hidden
   plots = {};
   edited = new Set(); // inputs whose value the visitor has not let go of
   pressed = false; // a button is under the pointer, and must not move before its click
@@ -18,7 +18,7 @@ export class Page extends EventTarget {
     this.root = root;
     this.body = root.querySelector(".body");
     this.isHeld = (input) => this.edited.has(input) || isPending(input);
-    this.look = new Look(root, ownsPage, () => this.draw());
+    this.appearance = new Appearance(root, ownsPage, () => this.draw());
   }
 
   fragment(name) {
@@ -44,15 +44,15 @@ export class Page extends EventTarget {
     const [name, selected] = [focused?.name, focused?.selectionEnd > focused?.selectionStart && focused.value];
     this.morph();
     this.root.toggleAttribute("data-connected", true);
-    if ("waiting" in this.root.dataset) this.veil();
+    if ("waiting" in this.root.dataset) this.hideResults();
     if (selected && focused.value !== selected) focused.select(); // reached by Tab, to be typed over
     if (focused && (!focused.isConnected || focused.disabled || focused.name !== name)) {
       const next =
         (focused.matches("button") && this.root.querySelector("[data-home]")) || this.root.querySelector(".view");
       next?.focus({ preventScroll: true });
     }
-    for (const place of this.root.querySelectorAll("[data-plot]")) {
-      const { plot } = place.dataset;
+    for (const place of this.root.querySelectorAll("[data-figure]")) {
+      const plot = place.dataset.figure;
       this.plots[plot] ??= new Plot();
       this.plots[plot].set(
         place,
@@ -61,7 +61,7 @@ export class Page extends EventTarget {
         message?.gesture,
       );
     }
-    this.look.set(this.data("appearance"));
+    this.appearance.set(this.data("appearance"));
     this.dispatchEvent(new CustomEvent("shown", { detail: message }));
   }
 
@@ -100,7 +100,7 @@ export class Page extends EventTarget {
   }
 
   // An answer that is on its way must not be mistaken for the one on the screen.
-  veil() {
+  hideResults() {
     this.root.dataset.waiting = "";
     for (const value of this.root.querySelectorAll("[data-value]")) value.textContent = "…";
   }

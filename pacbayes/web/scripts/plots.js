@@ -52,7 +52,7 @@ export class Plot {
     if (text === this.text) return;
     const [last, marks] = [this.marks, JSON.parse(text)];
     const moved = JSON.stringify(last?.data) !== JSON.stringify(marks.data);
-    if (last?.scene !== marks.scene || last.figure !== marks.figure) Object.assign(this, { ghosts: {}, axes: {} });
+    if (last?.subject !== marks.subject || last.figure !== marks.figure) Object.assign(this, { ghosts: {}, axes: {} });
     else if (!marks.ghost) this.ghosts = {};
     else if (moved && !(gesture && gesture === this.gesture)) this.ghosts = last.data;
     for (const name of ["x", "y"]) {

@@ -55,7 +55,7 @@ async function openPage({ connection, link }) {
 
 // A button's value names the `data` to copy or to save; for a file, that is its name too.
 export const TOOLS = {
-  theme: ({ page, connection }) => connection.send("theme", page.look.otherTheme, { unseen: true }),
+  theme: ({ page, connection }) => connection.send("theme", page.appearance.otherTheme, { unseen: true }),
   link: (app, button) => copy(app, button, () => app.link.href),
   page: (app, _, { detail }) => detail > 1 || openPage(app),
   copy: (app, button) => copy(app, button, () => app.page.data(button.value)),

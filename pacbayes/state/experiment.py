@@ -7,7 +7,7 @@ import numpy as np
 import param
 from param.parameterized import Event
 
-from pacbayes.formats.numbers import as_text
+from pacbayes.formats.numbers import format_numbers
 from pacbayes.formats.presets import CONTROLS, Presets, find_name, load_presets
 from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate
@@ -62,7 +62,7 @@ class _OpenSelector(param.Selector[Any]):
 
 
 def _option(value: Any) -> str:
-    return "uniform" if value is None else value if isinstance(value, str) else as_text(value)
+    return "uniform" if value is None else value if isinstance(value, str) else format_numbers(value)
 
 
 class Experiment(param.Parameterized):
@@ -117,14 +117,14 @@ class Experiment(param.Parameterized):
     @param.depends("posterior", "errors")
     def gibbs_loss(self) -> float:
         """q̂ = Σ Qᵢ·eᵢ."""
-        posterior, errors = vector(self, "posterior"), vector(self, "errors")
+        posterior, errors = vector_of(self, "posterior"), vector_of(self, "errors")
         checks.same_length("errors", errors.size, "posterior", posterior.size)
         return steps.gibbs_loss(posterior, errors)
 
     @param.depends("posterior", "prior")
     def kl_divergence(self) -> float:
         """KL(Q‖P)."""
-        return steps.kl_divergence(vector(self, "posterior"), vector(self, "prior"))
+        return steps.kl_divergence(vector_of(self, "posterior"), vector_of(self, "prior"))
 
     @param.depends("posterior", "prior", "n", "delta")
     def budget(self) -> float:
@@ -151,11 +151,11 @@ def has_preset_prior(experiment: Experiment) -> bool:
     return isinstance(experiment.prior, tuple) and experiment.prior == experiment.presets.prior
 
 
-def vector(experiment: Experiment, field: str) -> Floats:
+def vector_of(experiment: Experiment, field: str) -> Floats:
     """The numbers in one of VECTORS."""
     numbers: Floats = resolve(experiment.presets, field, getattr(experiment, field))
     if field != "prior":
         return numbers
-    size = vector(experiment, "posterior").size
+    size = vector_of(experiment, "posterior").size
     fits = not has_preset_prior(experiment) or numbers.size == size
     return checks.weights_or_uniform("prior", numbers if fits else None, "posterior", size)

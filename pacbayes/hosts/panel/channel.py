@@ -7,13 +7,13 @@ from panel.custom import JSComponent
 from pacbayes.web.visit import Visit
 
 
-class Wire(JSComponent):
+class MessageChannel(JSComponent):
     """Controls answer with messages, not with parameters: Panel holds a parameter's change back for 50 ms.
 
     This one is invisible, and hands its model to a page that is already on the screen (page.html).
     """
 
-    _esm = "export function render({ model }) { pacbayesWired(model); }"
+    _esm = "export function render({ model }) { pacbayesConnect(model); }"
 
     def __init__(self, visit: Visit, **params: Any) -> None:
         super().__init__(**params)  # type: ignore[no-untyped-call]

@@ -6,7 +6,7 @@ function isDarkAround(root) {
   return +red + +green + +blue > 384;
 }
 
-export class Look {
+export class Appearance {
   darkSystem = matchMedia("(prefers-color-scheme: dark)");
 
   constructor(root, ownsPage, changed) {

@@ -16,7 +16,7 @@ from pacbayes.formats import numbers
 from pacbayes.formats.presets import Presets, find_name
 from pacbayes.maths import checks
 from pacbayes.maths.errors import Field, InputError
-from pacbayes.models.experiment import VECTORS, Experiment, resolve, vector
+from pacbayes.state.experiment import VECTORS, Experiment, resolve, vector_of
 
 MAX_N = 10**12
 MAX_CLASSIFIERS = 12
@@ -37,10 +37,10 @@ def defaults(model: param.Parameterized) -> dict[str, Any]:
     return {name: field.default for name, field in fields(type(model)).items()}
 
 
-def as_text(value: Any) -> str:
+def format_value(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    return numbers.as_text(int(value) if isinstance(value, bool) else value)
+    return numbers.format_numbers(int(value) if isinstance(value, bool) else value)
 
 
 def text(model: param.Parameterized, name: str) -> str:
@@ -48,14 +48,14 @@ def text(model: param.Parameterized, name: str) -> str:
     if isinstance(model, Experiment) and isinstance(value, str):
         return find_name(model.presets.named(name), value) or value
     if isinstance(model, Experiment) and value is None:
-        return as_text(vector(model, name))
-    return as_text(value)
+        return format_value(vector_of(model, name))
+    return format_value(value)
 
 
 def write(model: param.Parameterized, usual: Mapping[str, Any]) -> dict[str, str]:
     """The fields that differ from their usual values."""
     texts = {name: text(model, name) for name, value in usual.items() if getattr(model, name) is not value}
-    return {name: written for name, written in texts.items() if written != as_text(usual[name])}
+    return {name: written for name, written in texts.items() if written != format_value(usual[name])}
 
 
 def texts(query: str, aliases: Mapping[str, str]) -> dict[str, str]:
@@ -111,7 +111,7 @@ def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, Valu
     }
     if not sizes:
         return {}
-    size = vector(experiment, "posterior").size
+    size = vector_of(experiment, "posterior").size
     if "posterior" in sizes and sizes["posterior"] == sizes.get("errors"):
         size = sizes["posterior"]
     problems = {}
@@ -127,7 +127,7 @@ def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, Valu
 
 def _parse(name: str, field: Any, typed: str) -> Any:
     if isinstance(field, param.Selector):
-        return _choose(name, typed, {as_text(choice): choice for choice in field.objects})
+        return _choose(name, typed, {format_value(choice): choice for choice in field.objects})
     if isinstance(field, param.Boolean):
         return _choose(name, typed, _SWITCH)
     if isinstance(field, param.String):
