@@ -4,6 +4,9 @@
 # Each list in prior, posterior and errors has one number per classifier. There can be any number of
 # classifiers, as long as all those lists are equally long.
 
+# Optional: a short name for each classifier, with no comma in it. Without names they are numbered.
+# classifiers: [stump, tree, forest]
+
 # The prior P: any weights that sum to 1, fixed without the data. The bound holds for a poor prior too.
 prior: [1/3, 1/3, 1/3]
 

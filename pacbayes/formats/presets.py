@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ Vector = tuple[float, ...]
 
 CONTROLS = ("posterior", "errors", "n", "delta")
 MAX_CHOICES = 100
+MAX_NAME = 40  # characters in a classifier's name
 MAX_N = 10**12  # the most that the page and its links take
 
 
@@ -28,6 +29,7 @@ class Presets:
     n: tuple[int, ...]
     delta: tuple[float, ...]
     start: Mapping[str, Any]
+    classifiers: tuple[str, ...] = ()  # their names, if they have any
 
     def named(self, field: str) -> Mapping[str, Vector]:
         """The vectors that a field can name. A prior can be any of the posteriors."""
@@ -50,7 +52,9 @@ def load_presets(path: str | os.PathLike[str] | None = None) -> Presets:
 
 
 def _presets(tree: Any) -> Presets:
-    top = yaml_tree.mapping("the file", tree, required=("prior", *CONTROLS, "start"))
+    top = yaml_tree.mapping(
+        "the file", tree, required=("prior", *CONTROLS, "start"), optional=["classifiers"]
+    )
     prior = _vector("prior", top["prior"], checks.weights)
     choices: dict[str, Any] = {
         "posterior": _named("posterior", top["posterior"], checks.weights, len(prior)),
@@ -58,12 +62,40 @@ def _presets(tree: Any) -> Presets:
         "n": _listed("n", top["n"], _sample_size),
         "delta": _listed("delta", top["delta"], numbers.parse_probability),
     }
+    if "classifiers" in top:
+        choices["classifiers"] = names = check_names(yaml_tree.scalars("classifiers", top["classifiers"]))
+        checks.same_length("classifiers", len(names), "prior", len(prior))
     presets, start = Presets(prior, **choices, start={}), {}
     for field, node in yaml_tree.mapping("start", top["start"], required=CONTROLS).items():
         start[field] = parse_choice(
             presets, field, f"start.{field}", yaml_tree.scalar(f"start.{field}", node)
         )
     return replace(presets, start=start)
+
+
+def parse_names(text: str) -> tuple[str, ...]:
+    """The classifiers' names, from text with commas between them. Empty text gives none."""
+    listed = text.strip().removesuffix(",")
+    return check_names(listed.split(",")) if listed else ()
+
+
+def check_names(given: Sequence[str]) -> tuple[str, ...]:
+    """Names that fit on the page and in a link, with their spaces tidied."""
+    names: dict[str, None] = {}
+    for name in (" ".join(each.split()) for each in given):
+        if not name:
+            cause = "an empty name. Give each classifier a name"
+        elif len(name) > MAX_NAME:
+            cause = f"a name of {len(name):,} characters. The limit is {MAX_NAME}"
+        elif "," in name:
+            cause = f"a comma in the name {name!r}. Commas separate the names, so leave it out"
+        elif name in names:
+            cause = f"the name {name!r} twice. Give each classifier its own name"
+        else:
+            names[name] = None
+            continue
+        raise InputError(Field("classifiers"), f" has {cause}")
+    return tuple(names)
 
 
 def _vector(key: str, node: Any, check: Callable[[str, Any], Floats]) -> Vector:

@@ -8,13 +8,13 @@ import param
 from param.parameterized import Event
 
 from pacbayes.formats.numbers import format_numbers
-from pacbayes.formats.presets import CONTROLS, Presets, find_name, load_presets
+from pacbayes.formats.presets import CONTROLS, Presets, find_name, load_presets, parse_names
 from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import Field, InputError
 
-FIELDS = (*CONTROLS, "prior")
+FIELDS = (*CONTROLS, "prior", "classifiers")
 VECTORS = ("posterior", "prior", "errors")
 
 
@@ -103,6 +103,7 @@ class Experiment(param.Parameterized):
         doc="At most this share of all training sets give a false certificate. The confidence is 1 − δ.",
     )
     prior = _OpenSelector(label="Prior", doc="P: a weight for each classifier, fixed without the data.")
+    classifiers = param.String("", label="Classifiers", doc="Their names, with commas between them.")
 
     def __init__(self, *, presets: str | os.PathLike[str] | Presets | None = None, **values: Any) -> None:
         super().__init__(**{key: values.pop(key) for key in values.keys() - FIELDS})  # type: ignore[no-untyped-call]
@@ -113,6 +114,7 @@ class Experiment(param.Parameterized):
         self.param["prior"].objects = [self.presets.prior]
         self.param.update(starting_values(self.presets) | values)
         self.certificate()  # the lengths can only be checked together
+        classifier_names(self)
 
     @param.depends("posterior", "errors")
     def gibbs_loss(self) -> float:
@@ -144,7 +146,7 @@ class Experiment(param.Parameterized):
 
 
 def starting_values(presets: Presets) -> dict[str, Any]:
-    return {**presets.start, "prior": presets.prior}
+    return {**presets.start, "prior": presets.prior, "classifiers": ",".join(presets.classifiers)}
 
 
 def has_preset_prior(experiment: Experiment) -> bool:
@@ -159,3 +161,12 @@ def vector_of(experiment: Experiment, field: str) -> Floats:
     size = vector_of(experiment, "posterior").size
     fits = not has_preset_prior(experiment) or numbers.size == size
     return checks.weights_or_uniform("prior", numbers if fits else None, "posterior", size)
+
+
+def classifier_names(experiment: Experiment) -> tuple[str, ...]:
+    """One name for each classifier, or none. The presets' names are only for the presets' number of them."""
+    names, size = parse_names(experiment.classifiers), vector_of(experiment, "posterior").size
+    if not names or (names == experiment.presets.classifiers and len(names) != size):
+        return ()
+    checks.same_length("classifiers", len(names), "posterior", size)
+    return names

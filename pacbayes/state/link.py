@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl
 import param
 
 from pacbayes.formats import numbers
-from pacbayes.formats.presets import Presets, find_name
+from pacbayes.formats.presets import Presets, find_name, parse_names
 from pacbayes.maths import checks
 from pacbayes.maths.errors import Field, InputError
 from pacbayes.state.experiment import VECTORS, Experiment, resolve, vector_of
@@ -45,7 +45,7 @@ def format_value(value: Any) -> str:
 
 def text(model: param.Parameterized, name: str) -> str:
     value = getattr(model, name)
-    if isinstance(model, Experiment) and isinstance(value, str):
+    if isinstance(model, Experiment) and name in VECTORS and isinstance(value, str):
         return find_name(model.presets.named(name), value) or value
     if isinstance(model, Experiment) and value is None:
         return format_value(vector_of(model, name))
@@ -94,6 +94,8 @@ def _parse_experiment_field(presets: Presets, field: str, typed: str) -> Any:
         return _at_most("n", numbers.parse_count("n", typed), MAX_N)
     if field == "delta":
         return numbers.parse_probability("delta", typed)
+    if field == "classifiers":
+        return ",".join(parse_names(typed))
     value: Any = find_name(presets.named(field), typed) or typed
     if value not in presets.named(field) and ("," in typed or any(map(str.isdigit, typed[:2]))):
         size, limit = typed.rstrip(", ").count(",") + 1, max(MAX_CLASSIFIERS, len(presets.prior))
@@ -109,6 +111,8 @@ def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, Valu
     sizes = {
         field: resolve(experiment.presets, field, given[field]).size for field in VECTORS if field in given
     }
+    if given.get("classifiers"):
+        sizes["classifiers"] = len(parse_names(given["classifiers"]))
     if not sizes:
         return {}
     size = vector_of(experiment, "posterior").size
@@ -118,7 +122,9 @@ def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, Valu
     for field, found in sizes.items():
         try:
             other = "errors" if field == "posterior" else "posterior"
-            checks.same_length(field, found, other, size if field == "prior" else sizes.get(other, size))
+            checks.same_length(
+                field, found, other, sizes.get(other, size) if field in ("posterior", "errors") else size
+            )
         except ValueError as error:
             if found != size:
                 problems[field] = error

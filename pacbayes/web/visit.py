@@ -63,6 +63,7 @@ class Visit(Shell):
         self.param["view"].objects = list(self.views)
         self.subscribers: list[Callable[[Fragments], None]] = []
         self.opening = False  # while a link is half read, a watcher should leave slow work to `View.opened`
+        self.link_errors: dict[str, ValueError] = {}  # by field, for the link that was opened last
         self.sent: Fragments = {}  # what the subscribers have
         self._shared_at, self._only, self._depth = shared_at, only, 0
         self._objects: list[param.Parameterized] = [self.experiment, self, *self.views.values()]
@@ -82,7 +83,7 @@ class Visit(Shell):
 
     @action
     def open(self, query: str) -> None:
-        """Be in the state that a link describes. A bad value gets an alert, and the others still apply."""
+        """Be in the state that a link describes. Bad values go to `link_errors`; the others apply."""
         texts = link.texts(
             query, {old: new for view in self.views.values() for old, new in view.aliases.items()}
         )
@@ -99,7 +100,7 @@ class Visit(Shell):
             with param.parameterized.batch_call_watchers(self.experiment):
                 self.experiment.param.update(self._default_experiment())
                 problems |= link.read(self.experiment, texts)
-            self.refused = {}
+            self.refused, self.link_errors = {}, problems
             self.alerts += tuple(
                 f"The link's {name} was left out: {error}" for name, error in problems.items()
             )

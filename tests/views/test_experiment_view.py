@@ -1,6 +1,6 @@
 import pytest
 
-from pacbayes.state.experiment import vector_of
+from pacbayes.state.experiment import classifier_names, vector_of
 from tests.visiting import WORKED, Screen
 
 
@@ -81,3 +81,22 @@ def test_a_choice_of_one_third_is_labelled_so(edited_presets):
 def test_the_bars_follow_a_prior_that_was_edited_while_they_were_away():
     screen = Screen().act("experiment_edit", 1).act("prior", "Bad").act("experiment_edit", 0)
     assert screen.select(".bars") == screen.reloaded().select(".bars") != Screen().select(".bars")
+
+
+def test_names_stay_with_their_classifiers():
+    screen = editor("classifiers=stump, tree,forest").act("add").act("add").act("remove", 1).act("remove", 2)
+    assert classifier_names(screen.act("add").reloaded().visit.experiment) == (
+        "stump",
+        "forest",
+        "new 2",
+        "new 1",
+    )
+    assert classifier_names(screen.act("reset").visit.experiment) == ()
+
+
+def test_the_presets_names_are_not_given_to_other_classifiers(edited_presets):
+    presets = edited_presets({"# classifiers:": "classifiers:"})
+    assert Screen("classifiers=stump,tree,forest", presets=presets).link == ""
+    screen = Screen("experiment_edit=1&posterior=1,0&errors=0,0", presets=presets)
+    assert classifier_names(screen.visit.experiment) == ()
+    assert classifier_names(screen.act("add").reloaded().visit.experiment) == ()

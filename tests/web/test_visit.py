@@ -45,6 +45,9 @@ def test_a_link_holds_only_what_differs():
         ("prior=1", "prior has 1 entry but posterior has 3"),
         ("errors=" + "0," * 12 + "0", "errors has 13 classifiers, but the limit is 12"),
         ("errors=nan,0,0", "errors contains NaN"),
+        ("classifiers=a,b", "classifiers has 2 entries but posterior has 3"),
+        ("classifiers=a,,b", "classifiers has an empty name"),
+        ("classifiers=a,b," + "c" * 41, "classifiers has a name of 41 characters"),
         ("delta=0", "delta is 0"),
         ("seed=-1", "seed must be a whole number"),
         ("lesson_m=2", "lesson_m is 2, but must be at least 3"),
@@ -56,6 +59,8 @@ def test_a_bad_value_is_named_and_the_others_apply(bad, message):
     screen = Screen(f"{bad}&n=200")
     (alert,) = screen.alerts
     assert message in alert
+    ((field, error),) = screen.visit.link_errors.items()
+    assert field == error.field == bad.partition("=")[0]
     assert screen.link == "n=200"
     assert not screen.act("n", 100).alerts
 

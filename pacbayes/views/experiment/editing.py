@@ -1,6 +1,7 @@
 """Changing the experiment by hand: one entry, or one classifier, at a time."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -10,7 +11,7 @@ from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import Field, InputError
 from pacbayes.maths.optimal import optimal_posterior
-from pacbayes.state.experiment import VECTORS, Experiment, vector_of
+from pacbayes.state.experiment import VECTORS, Experiment, classifier_names, vector_of
 from pacbayes.state.link import MAX_CLASSIFIERS
 
 _NEW_ERROR = 0.5
@@ -45,8 +46,13 @@ def add_classifier(experiment: Experiment) -> None:
     if posterior.size >= MAX_CLASSIFIERS:
         raise ValueError(f"The limit is {MAX_CLASSIFIERS} classifiers")
     share = 1 / (posterior.size + 1)
+    names = classifier_names(experiment)
+    if names:
+        unused = (f"new {number}" for number in range(1, MAX_CLASSIFIERS + 1) if f"new {number}" not in names)
+        names = (*names, next(unused))
     _update(
         experiment,
+        names,
         posterior=np.append(posterior, 0),
         prior=np.append(_rescaled(prior, 1 - share), share),
         errors=np.append(errors, _NEW_ERROR),
@@ -57,7 +63,8 @@ def remove_classifier(experiment: Experiment, index: int) -> None:
     posterior, prior, errors = (np.delete(vector_of(experiment, field), index) for field in VECTORS)
     if not posterior.size:
         raise ValueError("The last classifier cannot be removed")
-    _update(experiment, posterior=_rescaled(posterior, 1), prior=_rescaled(prior, 1), errors=errors)
+    names = [name for row, name in enumerate(classifier_names(experiment)) if row != index]
+    _update(experiment, names, posterior=_rescaled(posterior, 1), prior=_rescaled(prior, 1), errors=errors)
 
 
 def choose_best(experiment: Experiment) -> None:
@@ -77,9 +84,9 @@ def _tidy(weight: float) -> float:
     return simple if math.isclose(simple, weight, rel_tol=1e-11) else float(f"{weight:.12g}")
 
 
-def _update(experiment: Experiment, **vectors: Floats) -> None:
-    """Set the vectors; one that has come back to a preset takes its name."""
-    changes: dict[str, str | tuple[float, ...]] = {}
+def _update(experiment: Experiment, names: Sequence[str] | None = None, /, **vectors: Floats) -> None:
+    """Set the vectors and any names at once. A vector that equals a preset becomes that preset."""
+    changes: dict[str, str | tuple[float, ...]] = {} if names is None else {"classifiers": ",".join(names)}
     for field, values in vectors.items():
         numbers = tuple(values.tolist())
         named = {} if field == "prior" else experiment.presets.named(field)
