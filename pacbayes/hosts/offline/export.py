@@ -31,7 +31,7 @@ def page(course: Course, progress: Progress = lambda key, count, frames: frames)
         certificate=start.experiment.certificate(),
         fingerprint=course.fingerprint,
         styles=assets.styles(course.views),
-        import_map=assets.import_map_json(course.views, _HERE / "lookup.js", _HERE / "reading.js"),
+        script=assets.script(course.views, _HERE / "lookup.js"),
         packs={
             name: base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
             for name, text in texts.items()

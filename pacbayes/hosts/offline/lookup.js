@@ -2,17 +2,34 @@
 
 import { readLink } from "pacbayes/reading";
 
+// Resolves once a pack has arrived, so that on a slow line the first view answers before the rest of the file is here.
+function packElement(name) {
+  return new Promise((resolve) => {
+    const check = () => {
+      const element = document.getElementById(`pack:${name}`);
+      if (element?.nextElementSibling || document.readyState !== "loading") resolve(element);
+    };
+    new MutationObserver(check).observe(document.body, { childList: true });
+    document.addEventListener("readystatechange", check);
+    check();
+  });
+}
+
 async function unpack(name) {
-  const packed = atob(document.getElementById(`pack:${name}`)?.textContent ?? "");
+  const packed = atob((await packElement(name)).textContent);
   const bytes = new Uint8Array(packed.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = packed.charCodeAt(i);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
 export async function openLookup(query) {
-  const [index, bokeh] = await Promise.all([unpack("index"), unpack("bokeh")]);
-  document.head.append(Object.assign(document.createElement("script"), { textContent: bokeh }));
-  return new Lookup(JSON.parse(index), query);
+  const lookup = new Lookup(JSON.parse(await unpack("index")), query);
+  await lookup.load(lookup.fields.view);
+  return lookup;
+}
+
+export async function loadBokeh() {
+  document.head.append(Object.assign(document.createElement("script"), { textContent: await unpack("bokeh") }));
 }
 
 class Lookup {

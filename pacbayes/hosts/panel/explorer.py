@@ -22,8 +22,9 @@ class ExplorerPane(MessageChannel):
     fragments = param.Dict({}, doc="What to show until Python answers, and in a saved notebook.")
     css = param.String(assets.styles(_HOME))
 
-    _esm = 'export { render } from "pacbayes/pane";'
-    _importmap = assets.import_map(_HOME, Path(__file__).with_name("pane.js"))  # type: ignore[assignment]
+    _esm = (
+        f"{assets.script(_HOME, Path(__file__).with_name('pane.js'))}export const render = pacbayes.render;"
+    )
 
     def __init__(self, experiment: Experiment, only: str, **layout: Any) -> None:
         visit = Visit(_HOME, experiment, only=only, embed=True)

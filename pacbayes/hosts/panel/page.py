@@ -45,7 +45,7 @@ def serve_page(
             visit=visit,
             certificate=experiment.certificate(),
             styles=assets.styles(tuple(views)),
-            import_map=assets.import_map_json(tuple(views)),
+            script=assets.script(tuple(views)),
         )
         content = MessageChannel(visit, margin=0)
     content.server_doc(document, title="PAC-Bayes certificate", location=False)

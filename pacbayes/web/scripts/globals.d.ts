@@ -4,3 +4,4 @@ declare module "pacbayes/views" {
   const scripts: (app: import("pacbayes/app").App) => void;
   export { scripts };
 }
+declare var bokehLoaded: Promise<unknown> | undefined;

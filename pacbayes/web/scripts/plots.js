@@ -16,6 +16,7 @@ function styled(json, style) {
 }
 
 async function embedFigure(item, element) {
+  await window.bokehLoaded; // a page that starts before BokehJS sets this promise
   const views = await Bokeh.embed.embed_item(item, element);
   return views.roots[0];
 }
