@@ -1,11 +1,12 @@
 """PAC-Bayes certificates that are never too optimistic.
 
-The names in ``__all__`` are the public interface; every module below is internal.
+The names in ``__all__`` and the Sphinx extension ``pacbayes.sphinx`` are public. The rest is internal.
 """
 
 from contextlib import suppress
-from importlib import import_module
+from importlib import metadata
 from importlib.util import find_spec
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from pacbayes.learning.ensemble import certify_ensemble
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from pacbayes.hosts.panel.explorer import Explorer
     from pacbayes.learning.classifier import CertifiedClassifier as CertifiedClassifier
     from pacbayes.state.experiment import Experiment
+    from pacbayes.views.train.learning import learn as train_example
+
+__version__ = metadata.version("pacbayes")
 
 __all__ = [
     "Certificate",
@@ -48,11 +52,16 @@ __all__ = [
     "optimal_posterior",
     "optimal_vote_posterior",
     "samples_needed",
+    "train_example",
 ]
 
 # Param and Panel take a second to import, which a script that wants one number should not pay.
-_ON_FIRST_USE = {"Experiment": "pacbayes.state.experiment", "Explorer": "pacbayes.hosts.panel.explorer"}
-_ON_FIRST_USE["CertifiedClassifier"] = "pacbayes.learning.classifier"
+_ON_FIRST_USE = {
+    "CertifiedClassifier": "pacbayes.learning.classifier:CertifiedClassifier",
+    "Experiment": "pacbayes.state.experiment:Experiment",
+    "Explorer": "pacbayes.hosts.panel.explorer:Explorer",
+    "train_example": "pacbayes.views.train.learning:learn",
+}
 
 with suppress(ImportError):  # `from pacbayes import *` must work without scikit-learn
     if find_spec("sklearn"):
@@ -62,7 +71,7 @@ with suppress(ImportError):  # `from pacbayes import *` must work without scikit
 def __getattr__(name: str) -> Any:
     if name not in _ON_FIRST_USE:
         raise AttributeError(f"module 'pacbayes' has no attribute {name!r}")
-    return getattr(import_module(_ON_FIRST_USE[name]), name)
+    return resolve_name(_ON_FIRST_USE[name])
 
 
 def __dir__() -> list[str]:
