@@ -1,6 +1,7 @@
-"""The bound for one classifier that was fixed before the data (Clopper and Pearson 1934; Langford 2005)."""
+"""The hold-out bound, for one classifier fixed before the data (Clopper and Pearson 1934; Langford 2005)."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scipy.special import betaincc
@@ -69,3 +70,25 @@ def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
         else:
             low = middle
     return min(1.0, high * (1 + _MARGIN))
+
+
+def class_bounds(mistakes: Sequence[int], sizes: Sequence[int], delta: float) -> list[float]:
+    """A bound on the error within each true class, from its mistakes and rows. All hold together at 1 − δ."""
+    return [holdout_bound(wrong, n, delta / len(sizes)) for wrong, n in zip(mistakes, sizes, strict=True)]
+
+
+def why_worthless(bound: float, class_sizes: Sequence[int] = (), predicts_one_class: bool = False) -> str:
+    """The sentences to print after a bound that is true but shows no skill; "" for a useful bound."""
+    reasons = []
+    n = sum(class_sizes)
+    others = n - max(class_sizes, default=0)
+    if bound == 1:
+        reasons.append("This bound guarantees nothing.")
+    elif n and bound >= others / n:
+        reasons.append(
+            "This bound is no better than always predicting the commonest class, which is wrong on "
+            f"{others:,} of the {n:,} examples ({100 * others / n:.3g}%)."
+        )
+    if predicts_one_class:
+        reasons.append("The classifier predicts a single class for all the examples.")
+    return " ".join(reasons)
