@@ -31,7 +31,7 @@ PRESS = """async (fresh) => {
     do if (await new Promise(requestAnimationFrame) > start + 20000) throw new Error(`never: ${done}`);
     while (!done());
   };
-  if (fresh) page.querySelector("[name=seed]").click();
+  if (fresh) page.querySelector("[name=train_seed]").click();
   page.querySelector(".transport button").click();
   await until(() => progress() > 0 && progress() < 1);
   const [moving, frames] = [performance.now(), []];
@@ -91,7 +91,7 @@ async def rush(server, pipe, name, seeds):
 
     async def press(visitor, seed):
         if seed:
-            await visitor.ask("seed", seed)
+            await visitor.ask("train_seed", seed)
         await visitor.ask("train_step", STEPS)
         return (await visitor.settled())["train=upper_risk"]
 

@@ -60,9 +60,15 @@ def write(model: param.Parameterized, usual: Mapping[str, Any]) -> dict[str, str
 
 def texts(query: str, aliases: Mapping[str, str]) -> dict[str, str]:
     """A link's fields under today's names. An alias is "old": "new", or "a=old": "b=new"; after that,
-    "&c=usual" is what the old form implied, and applies unless the link says otherwise."""
+    "&c=usual" is what the old form implied, and applies unless the link says otherwise.
+    "view=v&old": "new" renames a field only in a link that opens that view and does not have "new"."""
     found: dict[str, str] = {}
-    for name, typed in parse_qsl(query, keep_blank_values=True):
+    given = dict(parse_qsl(query, keep_blank_values=True))
+    for name, typed in given.items():
+        own = aliases.get(f"view={given.get('view', '').strip().lower()}&{name}")
+        if own and own not in given:
+            found[own] = typed
+            continue
         alias, _, implied = aliases.get(f"{name}={typed.strip().lower()}", aliases.get(name, name)).partition(
             "&"
         )

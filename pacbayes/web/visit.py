@@ -68,6 +68,7 @@ class Visit(Shell):
         self._shared_at, self._only, self._depth = shared_at, only, 0
         self._objects: list[param.Parameterized] = [self.experiment, self, *self.views.values()]
         self._owners = {name: model for model in self._objects for name in link.fields(type(model))}
+        self._aliases = {old: new for view in views for old, new in view.aliases.items()}
         self._parts = Parts(self._render, self._find_part, self._publish)
         self._parts.watch(self.experiment)
         self.param.watch(lambda _: self._parts.forget(), "refused")  # any part may hold the field
@@ -79,14 +80,14 @@ class Visit(Shell):
         texts = link.write(self.experiment, self._default_experiment())
         for model in self._objects[1:]:
             texts |= link.write(model, self._defaults(model))
+        for name in link.texts(urlencode(texts), self._aliases):  # or an alias would imply another value
+            texts.setdefault(name, link.text(self._owners[name], name))
         return urlencode({name: text for name, text in texts.items() if name not in without}, safe=",")
 
     @action
     def open(self, query: str) -> None:
         """Be in the state that a link describes. Bad values go to `link_errors`; the others apply."""
-        texts = link.texts(
-            query, {old: new for view in self.views.values() for old, new in view.aliases.items()}
-        )
+        texts = link.texts(query, self._aliases)
         problems: dict[str, ValueError] = {}
         with self.batch_updates():
             self.opening = True

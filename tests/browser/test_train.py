@@ -70,7 +70,8 @@ def test_train_plays_if_it_follows_a_new_sample_before_the_next_frame(visit):
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
         const [request, held] = [requestAnimationFrame, []];
         window.requestAnimationFrame = (draw) => held.push(draw);
-        for (const name of ["seed", "train_step"]) document.querySelector(`button[name=${name}]`).click();
+        for (const name of ["train_seed", "train_step"])
+            document.querySelector(`button[name=${name}]`).click();
         while (!location.search.includes("seed=1")) await new Promise((resolve) => setTimeout(resolve));
         window.requestAnimationFrame = request;
         for (const draw of held) request(draw);
@@ -187,7 +188,7 @@ def test_there_is_no_serious_axe_finding_and_no_overflow(visit, query, theme, wi
 def test_with_no_server_train_plays_and_the_controls_give_the_servers_numbers(
     new_page, monkeypatch, tmp_path
 ):
-    few = {"seed": [0], "train_data": ["moons"], "train_model": ["curve"], "train_n": [100]}
+    few = {"train_seed": [0], "train_data": ["moons"], "train_model": ["curve"], "train_n": [100]}
     grids = [grid | few for grid in Screen().visit.views["train"].choices()]
     monkeypatch.setattr(Train, "choices", lambda _: grids)
     (file := tmp_path / "train.html").write_text(export.page(Course((Train,))), encoding="utf-8")

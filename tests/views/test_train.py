@@ -356,3 +356,16 @@ def test_with_no_server_every_control_leads_to_a_state_on_offer(fit, step):
         for value in values:
             wanted = state | {control["name"]: str(value)}
             assert any(all(wanted[name] in grid[name] for name in wanted) for grid in grids), wanted
+
+
+def test_a_new_sample_and_the_lessons_draws_leave_each_other_alone():
+    screen = Screen("view=lessons&lesson=confidence").act("seed", 3)
+    drawn = screen.texts(".view")
+    screen.act("view", "train").act("train_step", STEPS)
+    assert screen.values == screen.reloaded().values == Screen(TRAINED).values
+    assert screen.press("New sample").values == Screen(f"{TRAINED}&train_seed=1").values
+    assert screen.reloaded().act("view", "lessons").texts(".view") == drawn
+
+
+def test_a_released_links_seed_gives_the_numbers_that_it_gave():
+    assert Screen(f"{TRAINED}&seed=2").values == ["0.025816", "11.281373", "0.172728", "0.230046", "0.042"]

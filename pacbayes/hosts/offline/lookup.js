@@ -1,6 +1,6 @@
 // Stands in for Python: it answers a control's message with the fragments that tables.py stored.
 
-import { readLink } from "pacbayes/reading";
+import { readLink, renamed } from "pacbayes/reading";
 
 // Resolves once a pack has arrived, so that on a slow line the first view answers before the rest of the file is here.
 function packElement(name) {
@@ -115,7 +115,10 @@ class Lookup {
         (owners[name] ?? view) === view &&
         !this.unused.includes(name),
     );
-    return `${new URLSearchParams(told)}`.replaceAll("%2C", ",");
+    const query = new URLSearchParams(told);
+    // A usual value is written too, where an alias would imply another.
+    for (const name of renamed(query, this.index.aliases).keys()) query.set(name, this.fields[name]);
+    return `${query}`.replaceAll("%2C", ",");
   }
 
   frame() {

@@ -32,10 +32,13 @@ function find(offered, typed, vectors) {
   return wanted.some(Number.isNaN) ? undefined : offered.find((each) => `${numbers(each)}` === `${wanted}`);
 }
 
-function renamed(query, aliases) {
+export function renamed(query, aliases) {
   const texts = new Map();
-  for (const [old, text] of new URLSearchParams(query)) {
-    const alias = [`${old}=${folded(text)}`, old].find((key) => Object.hasOwn(aliases, key));
+  const given = new URLSearchParams(query);
+  for (const [old, text] of given) {
+    const own = `view=${folded(given.get("view") ?? "")}&${old}`;
+    const keys = [given.has(aliases[own]) ? "" : own, `${old}=${folded(text)}`, old];
+    const alias = keys.find((key) => Object.hasOwn(aliases, key));
     const [meant, ...implied] = alias ? aliases[alias].split("&").map((pair) => pair.split("=")) : [[old]];
     for (const [name, value] of implied) texts.set(name, texts.get(name) ?? value);
     texts.set(meant[0], meant[1] ?? text);

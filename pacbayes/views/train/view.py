@@ -1,7 +1,7 @@
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import param
 
@@ -19,7 +19,7 @@ SIZES = 30, 100, 300, 1000, 3000
 _OFFLINE_SIZES, _OFFLINE_SEEDS, _OFFLINE_STRIDE = (30, 100, 1000), 3, 2
 _QUICK_ROWS = 300  # up to here, a link's first HTML can wait for training
 
-_SETTING = "train_data", "train_n", "train_model", "visit.seed"
+_SETTING = "train_data", "train_n", "train_model", "train_seed"
 _RUN = *_SETTING, "train_fit", "arrived"
 
 Job = tuple[Callable[..., Any], *tuple[Hashable, ...]]  # a function of film.py, and its arguments
@@ -32,6 +32,7 @@ _KEPT = 200  # jobs, of at most 0.4 MB each
 class Train(View):
     key, title = "train", "Train"
     summary = "Watch a classifier learn, and earn its certificate with no test set."
+    aliases: ClassVar = {"view=train&seed": "train_seed"}
 
     shortcut_label = param.String("Watch one learn", precedence=-1)
     train_data: param.Selector[str] = param.Selector(objects=list(POPULATIONS), default="moons", label="Data")
@@ -47,6 +48,7 @@ class Train(View):
         label="Boundary",
         doc="The classifiers that the prior is over. Each prior was fixed before any sample was drawn.",
     )
+    train_seed = param.Integer(0, bounds=(0, 2**64), label="Sample")
     train_step = param.Integer(0, bounds=(0, STEPS), label="Training progress")
     train_fit = param.Integer(BEST, bounds=(0, len(WEIGHTS) - 1), label="How closely to fit the sample")
     train_holdout = param.Boolean(False)
@@ -61,7 +63,7 @@ class Train(View):
 
     def choices(self) -> list[Grid]:
         settings: Grid = {
-            "seed": range(_OFFLINE_SEEDS),
+            "train_seed": range(_OFFLINE_SEEDS),
             "train_data": list(POPULATIONS),
             "train_model": list(FAMILIES),
             "train_n": _OFFLINE_SIZES,
@@ -107,7 +109,7 @@ class Train(View):
 
     @property
     def _setting(self) -> Setting:
-        return Setting(self.train_data, self.train_n, self.train_model, self.visit.seed)
+        return Setting(self.train_data, self.train_n, self.train_model, self.train_seed)
 
     @property
     def _stride(self) -> int:
@@ -153,7 +155,7 @@ class Train(View):
         return {
             "names": {key: population.name for key, population in POPULATIONS.items()},
             "sizes": _OFFLINE_SIZES if offline else SIZES,
-            "next_seed": (self.visit.seed + 1) % (_OFFLINE_SEEDS if offline else 2**64),
+            "next_seed": (self.train_seed + 1) % (_OFFLINE_SEEDS if offline else 2**64),
         }
 
     @param.depends(*_SETTING)
@@ -161,7 +163,7 @@ class Train(View):
         return {
             "setting": self._setting,
             "name": POPULATIONS[self.train_data].name,
-            "points": picture.points(self.train_data, self.train_n, self.visit.seed),
+            "points": picture.points(self.train_data, self.train_n, self.train_seed),
             "basis": picture.basis(self.train_model),
         }
 
