@@ -1,4 +1,4 @@
-"""What a view is: a Param model in a folder, beside its templates, its view.css and its view.js.
+"""`View`, the base class of every view: a Param model in a folder with its templates, view.css and view.js.
 
 - Each parameter is a field of the link (see state/link.py), and a control of that name sets it.
 - Each `@action` is a method that a control of that name calls.
@@ -27,7 +27,7 @@ Method = TypeVar("Method", bound=Callable[..., None])
 def action(method: Method) -> Method:
     """Lets a control call a method with its value. A control named `entry.errors.2` calls
     `entry(value, "errors", "2")`. An `InputError` stays with that control, with its text, until it is
-    mended; any other ValueError shows until the next action."""
+    corrected; any other ValueError shows until the next action."""
     method.__dict__["is_action"] = True
     return method
 
@@ -69,10 +69,11 @@ class View(param.Parameterized):
         return []
 
     def compute(self, workers: Workers, work: Callable[[], Any], then: Callable[[Future[Any]], None]) -> None:
-        """Do `work`, which must pickle, in another process; `then` gets it on the visitor's own turn, and
-        what it changes is pushed to the page. A later call, or `cancel`, takes its place."""
+        """Do `work`, which must pickle, in another process. `then` gets its future on the visitor's own turn,
+        and what it changes is pushed to the page. A later call, or `cancel`, drops the work. If the process
+        dies twice, the future's `result()` raises `WorkerStopped`."""
         self.cancel()
-        self._work = future = workers.submit(work) if self.visit.schedule else workers.here(work)
+        self._work = future = workers.submit(work) if self.visit.schedule else workers.run_now(work)
         self.busy = True
 
         def finish() -> None:

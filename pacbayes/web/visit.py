@@ -181,6 +181,11 @@ class Visit(Shell):
     def ping(self, _: str) -> None:
         """Answered like any message, which shows that the connection lives."""
 
+    def cancel_work(self) -> None:
+        """Drop the slow work of a visitor who has left."""
+        for view in self.views.values():
+            view.cancel()
+
     # The page
 
     @contextmanager

@@ -45,8 +45,8 @@ def test_a_public_host_is_an_address_for_the_qr_code():
 
 def test_the_websocket_handler_is_swapped_where_bokeh_has_one(monkeypatch):
     monkeypatch.setattr(urls, "per_app_patterns", list(urls.per_app_patterns))
-    websocket.send_promptly()
+    websocket.install_handler()
     handlers = [route[1] for route in urls.per_app_patterns if issubclass(route[1], WebSocketHandler)]
     assert [handler.__name__ for handler in handlers] == ["Prompt"]
     monkeypatch.delattr(urls, "per_app_patterns")
-    websocket.send_promptly()
+    websocket.install_handler()

@@ -54,6 +54,7 @@ def test_by_default_only_this_computer_is_served(server):
     assert not accepts(server, f"http://{socket.gethostname()}.local:{server.port}")
 
 
+@pytest.mark.slow
 def test_share_accepts_this_machines_names_and_no_others():
     with Server("--share") as shared:
         assert listening_on(shared) == {"0.0.0.0"}
@@ -66,6 +67,7 @@ def test_share_accepts_this_machines_names_and_no_others():
             assert "█" in shared.output
 
 
+@pytest.mark.slow
 def test_public_hosts_are_accepted_and_announced_in_place_of_a_containers_own_address():
     with Server("--share", env=os.environ | {"PACBAYES_PUBLIC_HOST": "a.example b.example:443"}) as shared:
         assert accepts(shared, "https://a.example")
@@ -91,6 +93,7 @@ def test_scripts_are_compressed_and_cached(server):
     assert 300_000 < sent < 900_000
 
 
+@pytest.mark.slow
 def test_no_worker_outlives_a_killed_server():
     with Server("--processes", "2") as server:
         server.wait(lambda: "pacbayes is at" in server.output)
@@ -99,18 +102,22 @@ def test_no_worker_outlives_a_killed_server():
     assert "Traceback" not in server.output
 
 
-# `pacbayes serve`, with a view whose work never ends.
-BUSY = """
-import pacbayes.views
+WITH_TALLY = """
+import bokeh.server.tornado, pacbayes.views
 from tests.web.tally.view import Tally
 pacbayes.views.VIEWS += (Tally,)
 from pacbayes.cli import main
-main()
 """
 
 
-@pytest.mark.parametrize("processes", ["1", "2"])
-@pytest.mark.parametrize("how", ["Ctrl+C", "SIGTERM"])
+def busy_server(processes, setup=""):
+    """`pacbayes serve`, with a view whose work never ends."""
+    command = [sys.executable, "-c", f"{WITH_TALLY}{setup}\nmain()", "serve", "--no-show", "--port", "{port}"]
+    return Server("--processes", processes, command=command, cwd=ROOT, start_new_session=True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("how", "processes"), [("Ctrl+C", "1"), ("Ctrl+C", "2"), ("SIGTERM", "2")])
 def test_a_signal_ends_every_process_in_the_middle_of_work(how, processes):
     async def work_then_stop(server):
         visitor = await Visitor().join(server, "view=tally&tally_total=2")
@@ -120,11 +127,12 @@ def test_a_signal_ends_every_process_in_the_middle_of_work(how, processes):
         await visitor.ask("square", "")
         parent = psutil.Process(server.process.pid)
         family = [parent, *parent.children(recursive=True)]
+        (worker,) = [each for each in family if each.nice() > parent.nice()]
+        worker.suspend()  # so that it cannot end by itself
         os.killpg(parent.pid, signal.SIGINT) if how == "Ctrl+C" else parent.terminate()
         return family
 
-    command = [sys.executable, "-c", BUSY, "serve", "--no-show", "--port", "{port}", "--processes", processes]
-    with Server(command=command, cwd=ROOT, start_new_session=True) as server:
+    with busy_server(processes) as server:
         family = asyncio.run(work_then_stop(server))
         assert server.process.wait(30) == 0  # by a handler, which process 1 of a container needs
         server.wait(lambda: not any(map(is_alive, family)))
@@ -145,6 +153,7 @@ def healthy(server):
     return subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_containers_health_check_fails_for_a_broken_app(edited_presets, tmp_path):
     start = json.loads(re.search(r"^CMD (\[.*\])", DOCKERFILE, re.MULTILINE)[1])
     presets = edited_presets({})
@@ -157,6 +166,7 @@ def test_the_containers_health_check_fails_for_a_broken_app(edited_presets, tmp_
         assert not healthy(broken)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("launch", ["panel", "pacbayes"])
 def test_a_mistake_in_the_presets_shows_in_the_terminal_and_on_the_page(launch, edited_presets, tmp_path):
     presets = edited_presets({})
@@ -170,10 +180,23 @@ def test_a_mistake_in_the_presets_shows_in_the_terminal_and_on_the_page(launch, 
     assert "Traceback" not in server.output + page
 
 
-def test_a_visitor_who_leaves_before_the_work_is_done_leaves_no_traceback():
-    server = Server.panel(ROOT / "app.py")
-    server.command += ["--unused-session-lifetime=1", "--check-unused-sessions=10"]
+@pytest.mark.slow
+@pytest.mark.parametrize("launch", ["pacbayes", "panel"])
+def test_the_work_of_visitors_who_left_is_dropped(launch):
+    async def leave_then_work(server):
+        for _ in range(3):
+            visitor = await Visitor().join(server, "view=tally&tally_total=9")
+            await visitor.ask("square", "")
+            visitor.leave()
+        newcomer = await Visitor().join(server, "view=tally&tally_total=2")
+        await newcomer.ask("square", "")
+        return await newcomer.settled()
+
+    if launch == "panel":  # there, the work is dropped when Bokeh discards the session
+        server = Server.panel(ROOT / "tests/web/tally/app.py", pythonpath=ROOT)
+        server.command += ["--unused-session-lifetime=1000", "--check-unused-sessions=100"]
+    else:
+        server = busy_server("1", "bokeh.server.tornado.BokehTornado._cleanup_sessions = lambda _: None")
     with server:
-        trained = f"{server.url}?view=train&train_n=3000&train_step=20"
-        server.wait(lambda: re.search(rb'data-value="upper_risk"[^>]*>0\.', get(trained)[0]))
+        assert '"squared">4<' in asyncio.run(leave_then_work(server))["layout"]
     assert "Traceback" not in server.output

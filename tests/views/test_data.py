@@ -1,6 +1,7 @@
 import gc
 import json
 import multiprocessing
+import os
 import queue
 import random
 import subprocess
@@ -397,13 +398,13 @@ def test_small_tables_and_clicks_do_not_wait_for_a_large_one(workers, tmp_path):
     assert large.press("Back to t.csv").settled().values == uniform([0.25, 0.5], 100 * copies)
 
 
-def test_a_killed_worker_gives_a_notice_and_another_try_works(workers, tmp_path):
+@pytest.mark.slow
+def test_a_killed_worker_gives_a_notice_and_another_try_works(workers, monkeypatch):
     screen = Live("view=data&data_example=1")
     values = screen.values
-    jobs._SMALL_TABLES.submit(partial(hold_until, tmp_path / "never"))  # noqa: SLF001
-    upload(screen, TABLE)
-    workers()
-    assert screen.settled().alerts[0].startswith("t.csv: the work was stopped")
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs.Job, "__reduce__", lambda _: (os._exit, (1,)))
+        assert "stopped before it finished" in upload(screen, TABLE).settled().alerts[0]
     assert screen.values == values
     assert screen.press("Try again").settled().values == uniform([0.25, 0.5])
 

@@ -143,7 +143,7 @@ def test_slow_work_is_pushed_and_a_dead_worker_is_replaced():
     screen = Screen("view=tally&tally_total=7", views=(*VIEWS, Tally), schedule=turns.put).press("Square")
     assert screen.data("busy")
     turns.get(timeout=60)()
-    assert "That did not work" in screen.alerts[0]
+    assert "Try again" in screen.alerts[0]
     screen.act("tally_total", 3).press("Square").act("tally_total", 4).press("Square")
     for _ in range(2):
         turns.get(timeout=60)()

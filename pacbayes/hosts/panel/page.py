@@ -47,6 +47,7 @@ def serve_page(
             styles=assets.styles(tuple(views)),
             script=assets.script(tuple(views)),
         )
+        document.on_session_destroyed(lambda _: visit.cancel_work())
         content = MessageChannel(visit, margin=0)
     content.server_doc(document, title="PAC-Bayes certificate", location=False)
     # Panel's own style sheets go unused, and would come from its CDN whenever a visitor's websocket

@@ -52,7 +52,7 @@ def run(
     # The forks hold one end of this pipe and the parent the other, so they stop however it does.
     parent, (orphaned, alive) = os.getpid(), os.pipe()
     visit.fragments()  # so that no visitor waits for the templates to compile and the figure to build
-    websocket.send_promptly()
+    websocket.install_handler()
     gc.freeze()  # Panel collects garbage after visitors leave; this keeps the imports out of that pause
     server = get_server(
         {"/app": page},

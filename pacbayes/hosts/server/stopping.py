@@ -1,14 +1,14 @@
-"""Ending at once, whatever work is under way."""
+"""Stop the server on Ctrl+C or SIGTERM, whatever its workers are doing."""
 
 import multiprocessing
+import os
 import signal
-import sys
 
 
 def stop(*_: object) -> None:
-    for worker in multiprocessing.active_children():  # Python would wait for their work to end
+    for worker in multiprocessing.active_children():
         worker.kill()
-    sys.exit(0)
+    os._exit(0)  # during an orderly exit, the killed workers would be started again
 
 
 def stop_on_signals() -> None:

@@ -1,8 +1,4 @@
-"""Answers without Nagle's delay.
-
-Bokeh writes a message as three small frames. By default TCP holds the second back until the first is
-acknowledged, which the other side may put off for 40 ms: four times what the answer itself takes.
-"""
+"""Bokeh's websocket handler, changed to send without Nagle's delay and to drop a leaving visitor's work."""
 
 from typing import Any
 
@@ -10,19 +6,28 @@ from bokeh.server import urls
 from tornado.websocket import WebSocketHandler
 
 
-def send_promptly() -> None:
+def install_handler() -> None:
     """Swap the handler in Bokeh's table of routes, as Panel does with its own. A Bokeh with no such table,
     or no such handler in it, is left as it is."""
     routes = getattr(urls, "per_app_patterns", [])
     for index, (pattern, handler, *rest) in enumerate(routes):
         if issubclass(handler, WebSocketHandler):
-            routes[index] = pattern, _prompt(handler), *rest
+            routes[index] = pattern, _extended(handler), *rest
 
 
-def _prompt(handler: Any) -> type:
-    class Prompt(handler):  # type: ignore[misc]
+def _extended(handler: Any) -> type:
+    class Handler(handler):  # type: ignore[misc]
         def open(self, *args: Any, **kwargs: Any) -> Any:
+            # Bokeh writes a message as three small frames. By default TCP holds the second back until the
+            # first is acknowledged, which can take 40 ms: four times as long as the answer itself.
             self.set_nodelay(True)
             return super().open(*args, **kwargs)
 
-    return Prompt
+        def on_close(self) -> None:
+            # Bokeh keeps the session for up to 32 s more, and its work would delay the other visitors.
+            page = self.connection.session.document.template_variables if self.connection else {}
+            if visit := page.get("visit"):
+                visit.schedule(visit.cancel_work)
+            super().on_close()
+
+    return Handler

@@ -1,7 +1,7 @@
 """Which result the page shows: the one that was asked for, or after a bad upload the last good one."""
 
 import logging
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from pacbayes.formats.record import Record
@@ -11,7 +11,7 @@ from pacbayes.maths.errors import Message
 from pacbayes.views.data.columns import Column, marked
 from pacbayes.views.data.jobs import Job, Outcome
 from pacbayes.views.data.uploads import File, example
-from pacbayes.web.workers import Workers
+from pacbayes.web.workers import Workers, WorkerStopped
 
 _KEPT = 6  # outcomes, so that Back seldom waits
 
@@ -74,16 +74,14 @@ class Results:
 
     def _find(self, job: Job) -> Outcome | None:
         if job.file is example() and job not in self._outcomes:  # quick enough for a link's first HTML
-            self.keep(job, Workers.here(job))
+            self.keep(job, Workers.run_now(job))
         return self._outcomes.get(job) or self._outcomes.get(job.reading)
 
     def keep(self, job: Job, done: Future[Outcome]) -> None:
         try:
             outcome = done.result()
-        except (BrokenExecutor, MemoryError):
-            outcome = Outcome(
-                problem=Message("the work was stopped, perhaps for lack of memory"), crashed=True
-            )
+        except WorkerStopped as error:
+            outcome = Outcome(problem=Message(str(error)), crashed=True)
         except Exception as error:
             logging.getLogger("pacbayes").error("A visitor's table failed", exc_info=error)
             cause = f"the work failed ({type(error).__name__}); the server's log has the cause"
