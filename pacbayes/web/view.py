@@ -43,7 +43,7 @@ class View(param.Parameterized):
     shortcut_label = param.String("", precedence=-1, doc="The words of a link to here, on the first screen.")
     busy = param.Boolean(False, precedence=-1, doc="Whether work that `compute` began is under way.")
 
-    _work: Future[Any] | None = None
+    work: Future[Any] | None = None  # what `compute` is waiting for
 
     @param.depends()
     def layout(self) -> Context:
@@ -73,18 +73,19 @@ class View(param.Parameterized):
         and what it changes is pushed to the page. A later call, or `cancel`, drops the work. If the process
         dies twice, the future's `result()` raises `WorkerStopped`."""
         self.cancel()
-        self._work = future = workers.submit(work) if self.visit.schedule else workers.run_now(work)
+        self.work = future = workers.submit(work) if self.visit.schedule else workers.run_now(work)
         self.busy = True
 
         def finish() -> None:
-            if future is self._work:
+            if future is self.work:
                 with self.visit.batch_updates():
-                    self._work, self.busy = None, False
-                    then(future)
+                    self.work, self.busy = None, False
+                    if not future.cancelled():
+                        then(future)
 
         future.add_done_callback(lambda _: self.visit.schedule(finish) if self.visit.schedule else finish())
 
     def cancel(self) -> None:
-        work, self._work, self.busy = self._work, None, False
+        work, self.work, self.busy = self.work, None, False
         if work:
             work.cancel()

@@ -184,7 +184,8 @@ class Visit(Shell):
     def cancel_work(self) -> None:
         """Drop the slow work of a visitor who has left."""
         for view in self.views.values():
-            view.cancel()
+            if view.work:
+                view.work.cancel()  # not view.cancel(), which would send to a page that is gone
 
     # The page
 

@@ -27,7 +27,7 @@ def _extended(handler: Any) -> type:
             # Bokeh keeps the session for up to 32 s more, and its work would delay the other visitors.
             page = self.connection.session.document.template_variables if self.connection else {}
             if visit := page.get("visit"):
-                visit.schedule(visit.cancel_work)
+                visit.cancel_work()
             super().on_close()
 
     return Handler
