@@ -40,7 +40,7 @@ def test_each_stop_embeds_the_state_of_its_link_unless_that_needs_a_server():
         assert fields.pop("present") == "1"
         if "for a server only" in stop:
             assert embeds(stop) == []
-            with pytest.raises(ValueError, match=r"without a server|is no option"):
+            with pytest.raises(ValueError, match=r"without a server|Unknown option"):
                 read_embed(fields, Path)
         else:
             assert embeds(stop) == [fields]

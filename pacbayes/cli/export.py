@@ -1,4 +1,4 @@
-"""`pacbayes export`."""
+"""The command `pacbayes export`, which writes views as one HTML file."""
 
 import sys
 from collections.abc import Iterator
@@ -26,20 +26,22 @@ def export(
     out: Path, views: str | None, presets: Path | None, tour: Path | None, script: Path | None
 ) -> None:
     """Write the experiment, or the whole course, as one file that needs no server or network."""
-    from pacbayes.hosts.offline.course import Course, views_named
+    from pacbayes.hosts.offline.contents import Contents, views_named
     from pacbayes.hosts.offline.export import HOST_SCRIPT, page, write
 
     if views is None:
         views = "experiment,tour" if tour else "experiment"
-    course = Course(views_named(views.removesuffix(",").split(",")), presets, {"tour": tour} if tour else {})
-    if tour and "tour" not in (view.key for view in course.views):
-        raise ValueError("--tour is given, but --views leaves the tour out")
+    contents = Contents(
+        views_named(views.removesuffix(",").split(",")), presets, {"tour": tour} if tour else {}
+    )
+    if tour and "tour" not in (view.key for view in contents.views):
+        raise ValueError("--tour is given, but --views leaves the tour out. Add tour to --views")
     for path in filter(None, (out, script)):  # now, and not after all the work
         if not path.parent.is_dir():
             raise ValueError(f"{path} cannot be written: there is no folder {path.parent}")
     if script and script.resolve() == out.resolve():
-        raise ValueError("--script must name another file than the page")
-    write(out, page(course, _progress))
+        raise ValueError("--script names the same file as the page. Choose another file, such as pacbayes.js")
+    write(out, page(contents, _progress))
     click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.2f} MB).")
     if script:
         write(script, HOST_SCRIPT.read_text(encoding="utf-8"))

@@ -6,17 +6,17 @@ from functools import cache
 
 from playwright.sync_api import expect
 
-from pacbayes.hosts.offline.course import Course, views_named
+from pacbayes.hosts.offline.contents import Contents, views_named
 from pacbayes.hosts.offline.export import page, write
 from tests.browser.reading import settle
 from tests.running import Server
 
-WHOLE = Course(views_named(["all"]))
+WHOLE = Contents(views_named(["all"]))
 
 
 @cache
 def _page(keys):
-    return page(Course(views_named(keys)))
+    return page(Contents(views_named(keys)))
 
 
 def export(out, *keys):

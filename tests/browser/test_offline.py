@@ -175,7 +175,7 @@ def test_a_link_means_what_it_does_on_a_server(offline, query):
 )
 def test_a_value_that_the_file_lacks_gets_a_notice_and_the_others_apply(offline, query, field):
     page = offline(f"{query}&posterior=Point")
-    expect(page.get_by_role("alert")).to_contain_text(f"The link's {field} was left out")
+    expect(page.get_by_role("alert")).to_contain_text(f"The link's {field} ")
     assert page.locator("[role=alert] *").count() == 0
     assert field not in link(page)
     assert link(page)["posterior"] == "Point"

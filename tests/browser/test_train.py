@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pacbayes.hosts.offline import export
-from pacbayes.hosts.offline.course import Course
+from pacbayes.hosts.offline.contents import Contents
 from pacbayes.views.train.classifiers import FAMILIES
 from pacbayes.views.train.learning import BEST, STEPS, Setting, posterior
 from pacbayes.views.train.view import Train
@@ -191,7 +191,7 @@ def test_with_no_server_train_plays_and_the_controls_give_the_servers_numbers(
     few = {"train_seed": [0], "train_data": ["moons"], "train_model": ["curve"], "train_n": [100]}
     grids = [grid | few for grid in Screen().visit.views["train"].choices()]
     monkeypatch.setattr(Train, "choices", lambda _: grids)
-    (file := tmp_path / "train.html").write_text(export.page(Course((Train,))), encoding="utf-8")
+    (file := tmp_path / "train.html").write_text(export.page(Contents((Train,))), encoding="utf-8")
     page = new_page(file.as_uri())
     settle(page)
     seen = watching(page)

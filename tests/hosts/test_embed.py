@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from pacbayes.hosts.offline.embed import courses, read_embed
+from pacbayes.hosts.offline.embed import read_embed, site_pages
 from tests.browser.exported import views_in
 from tests.running import BIN, sphinx_build
 from tests.visiting import POINT
@@ -30,15 +30,15 @@ def embed(**options):
 def test_options_become_a_link_that_needs_one_view(options, query):
     found = embed(**options)
     assert found.query == query
-    assert [f"view={view.key}" for view in found.course.views] == query.split("&")[:1]
+    assert [f"view={view.key}" for view in found.contents.views] == query.split("&")[:1]
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"view": "data"}, "'data' needs a server"),
-        ({"lessons": "iid"}, "'lessons' is no option; did you mean lesson\\?"),
-        ({"view": "all"}, "'all' is no view"),
+        ({"lessons": "iid"}, "Unknown option 'lessons'.*'lesson'"),
+        ({"view": "all"}, "'all' is not a view"),
         ({"lesson": "prof"}, "lesson is 'prof', but must be one of proof"),
         ({"step": "99"}, "step is '99', which is not one of 1, 2"),
         ({"lesson": "iid", "seed": "30"}, "seed is '30', which is not one of 0, 1, 2$"),
@@ -57,8 +57,8 @@ def test_an_option_that_the_file_cannot_show_is_refused(options, message):
 
 
 def test_a_site_has_one_file_with_just_the_views_that_it_uses():
-    (course,) = courses([embed(step="3"), embed(lesson="iid"), embed(step="5")])
-    assert [view.key for view in course.views] == ["lessons", "tour"]
+    (contents,) = site_pages([embed(step="3"), embed(lesson="iid"), embed(step="5")])
+    assert [view.key for view in contents.views] == ["lessons", "tour"]
 
 
 def site(tmp_path, name, text):
@@ -95,10 +95,10 @@ def test_a_good_embed_keeps_its_name_and_its_file_beside_a_bad_one(tmp_path):
 def test_each_bad_option_fails_a_sphinx_build_at_its_line(tmp_path):
     pages = {
         "index.rst": ("T\n=\n\n.. pacbayes::\n   :n: 7\n", "4: n is '7', which is not one of"),
-        "a.rst": ("T\n=\n\n.. pacbayes::\n   :size: 7\n", "4: 'size' is no option"),
+        "a.rst": ("T\n=\n\n.. pacbayes::\n   :size: 7\n", "4: Unknown option 'size'"),
         "b.rst": ("T\n=\n\n.. pacbayes::\n\n   :n: 200\n", "4: the directive takes only options"),
         "c.md": ("# T\n\n```{pacbayes}\n:presets: no.yaml\n```", "3: no.yaml: the file cannot be read"),
-        "d.md": ("# T\n\n```{pacbayes}\n:size: 7\n```", "3: 'size' is no option"),
+        "d.md": ("# T\n\n```{pacbayes}\n:size: 7\n```", "3: Unknown option 'size'"),
     }
     for name, (text, _) in pages.items():
         site(tmp_path, name, text)

@@ -13,7 +13,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from pacbayes.hosts.offline import export
-from pacbayes.hosts.offline.embed import Embed, courses, read_embed
+from pacbayes.hosts.offline.embed import Embed, read_embed, site_pages
 
 _FOLDER = "assets"
 _SCRIPT = f"{_FOLDER}/pacbayes.js"
@@ -52,7 +52,7 @@ class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 line = page.file.content_string.count("\n") - markdown.count("\n", block.start()) + 1
                 raise PluginError(f"{page.file.src_uri}:{line}: pacbayes: {error}") from None
             self._embeds.append(embed)
-            address = get_relative_url(f"{_FOLDER}/{embed.course.name}", page.url)
+            address = get_relative_url(f"{_FOLDER}/{embed.contents.name}", page.url)
             indent = block["indent"]
             return f"{indent}\n{indent}{embed.iframe(address)}\n{indent}"
 
@@ -67,12 +67,12 @@ class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         Path(config.site_dir, _FOLDER).mkdir(exist_ok=True)
         export.write(Path(config.site_dir, _SCRIPT), export.HOST_SCRIPT.read_text(encoding="utf-8"))
         earlier, self._pages = self._pages, {}
-        for course in courses(self._embeds):
-            if not (page := earlier.get(course.fingerprint)):
-                _LOG.info("working out %s", ", ".join(view.key for view in course.views))
-                page = export.page(course)
-            self._pages[course.fingerprint] = page
-            export.write(Path(config.site_dir, _FOLDER, course.name), page)
+        for contents in site_pages(self._embeds):
+            if not (page := earlier.get(contents.fingerprint)):
+                _LOG.info("working out %s", ", ".join(view.key for view in contents.views))
+                page = export.page(contents)
+            self._pages[contents.fingerprint] = page
+            export.write(Path(config.site_dir, _FOLDER, contents.name), page)
 
 
 def _options(body: str) -> Iterator[tuple[str, str]]:

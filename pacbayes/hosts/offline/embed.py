@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 from markupsafe import Markup
 
 from pacbayes.formats.presets import CONTROLS, parse_choice
-from pacbayes.hosts.offline.course import Course, grids, serverless, view_named
+from pacbayes.hosts.offline.contents import Contents, grids, offline_views, view_named
 from pacbayes.maths.certificate import LABELS
 from pacbayes.state import link
 from pacbayes.views import VIEWS
@@ -26,7 +26,7 @@ _IFRAME = Markup(
 
 @dataclass(frozen=True)
 class Embed:
-    course: Course  # with the one view that this needs
+    contents: Contents  # with the one view that this needs
     query: str
     state: Mapping[str, str]  # for a reader who gets no page: the fields that matter, and the four values
     values: Mapping[str, str]
@@ -34,11 +34,11 @@ class Embed:
 
     @property
     def title(self) -> str:
-        (view,) = self.course.views
+        (view,) = self.contents.views
         return f"PAC-Bayes {(view.title or view.key).lower()}"
 
     def iframe(self, address: str) -> str:
-        """`address` leads from the page to the course's file."""
+        """`address` leads from the page to the contents's file."""
         return str(_IFRAME.format(address, f"embed=1&{self.query}", self.title))
 
 
@@ -46,15 +46,15 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
     """The options are the link's, and files, which `locate` finds. A bad one raises a ValueError."""
     texts = {name: text for name, text in options.items() if name not in ("presets", *_FILES)}
     paths = {name: locate(text) for name, text in options.items() if name not in texts}
-    course = Course(tuple(serverless().values()), paths.pop("presets", None), paths)
-    visit = course.visit(Visit)
+    contents = Contents(tuple(offline_views().values()), paths.pop("presets", None), paths)
+    visit = contents.visit(Visit)
     owners = {name: key for key, view in visit.views.items() for name in link.fields(type(view))}
-    aliases = {old: new for view in course.views for old, new in view.aliases.items()}
+    aliases = {old: new for view in contents.views for old, new in view.aliases.items()}
     known = (*link.fields(type(visit.experiment)), *link.fields(Shell), *owners)
-    for name in texts.keys() - {*known, *(old.partition("=")[0] for old in aliases)}:
-        near = get_close_matches(name, (*known, "presets", *_FILES), 1)
-        advice = f"did you mean {near[0]}?" if near else "the options are the app's link parameters"
-        raise ValueError(f"{name!r} is no option; {advice}")
+    if unknown := sorted(texts.keys() - {*known, *(old.partition("=")[0] for old in aliases)}):
+        near = get_close_matches(unknown[0], (*known, "presets", *_FILES), 1)
+        advice = f"Did you mean {near[0]!r}?" if near else "The options are the parameters of the app's links"
+        raise ValueError(f"Unknown option {unknown[0]!r}. {advice}")
 
     meant = [*(owners.get(aliases.get(name, name)) for name in texts), *paths]
     kind = view_named(texts.get("view") or next(filter(None, meant), VIEWS[0].key))
@@ -63,13 +63,13 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
     visit.open(urlencode({"view": kind.key} | texts))
     for name in texts.keys() & set(CONTROLS):
         parse_choice(visit.experiment.presets, name, name, texts[name])
-    for alert in visit.alerts:
-        raise ValueError(alert.partition("left out: ")[2] or alert)
+    if problems := [*visit.link_errors.values(), *visit.alerts]:
+        raise ValueError(str(problems[0]))
 
     given = {"view": kind.key} | dict(parse_qsl(visit.link("embed"), keep_blank_values=True))
     state, frame = _offered_state(visit, given), visit.fragments()
     return Embed(
-        replace(course, views=(kind,)),
+        replace(contents, views=(kind,)),
         urlencode(given, safe=","),
         state,
         {label: frame[f"={name}"] for name, label in LABELS.items() if frame.get(f"={name}", "—") != "—"},
@@ -94,11 +94,11 @@ def _offered_state(visit: Visit, given: Mapping[str, str]) -> dict[str, str]:
     return {name: visit.control(name).accepted for name in own[0]}
 
 
-def courses(embeds: Iterable[Embed]) -> list[Course]:
+def site_pages(embeds: Iterable[Embed]) -> list[Contents]:
     """One for each set of files, with the views that these embeds use and no others."""
-    found: dict[str, Course] = {}
+    found: dict[str, Contents] = {}
     for embed in embeds:
-        course = found.get(name := embed.course.name, embed.course)
-        views = {*course.views, *embed.course.views}
-        found[name] = replace(course, views=tuple(view for view in VIEWS if view in views))
+        contents = found.get(name := embed.contents.name, embed.contents)
+        views = {*contents.views, *embed.contents.views}
+        found[name] = replace(contents, views=tuple(view for view in VIEWS if view in views))
     return list(found.values())

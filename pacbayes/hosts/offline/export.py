@@ -1,4 +1,4 @@
-"""Writes a course as one HTML file, which asks nothing of the network."""
+"""Export views as one HTML file that needs no server and no network."""
 
 import base64
 import gzip
@@ -8,9 +8,9 @@ from pathlib import Path
 
 from bokeh.resources import Resources
 
-from pacbayes.hosts.offline.course import Course
+from pacbayes.hosts.offline.contents import Contents
+from pacbayes.hosts.offline.recorder import Recorder
 from pacbayes.hosts.offline.tables import Progress, packs
-from pacbayes.hosts.offline.walk import Walk
 from pacbayes.web import assets, templating
 from pacbayes.web.visit import Visit
 
@@ -18,20 +18,20 @@ _HERE = Path(__file__).parent
 HOST_SCRIPT = _HERE / "host.js"
 
 
-def page(course: Course, progress: Progress = lambda key, count, frames: frames) -> str:
+def page(contents: Contents, progress: Progress = lambda key, count, frames: frames) -> str:
     texts = {
         name: json.dumps(pack, separators=(",", ":"), ensure_ascii=False)
-        for name, pack in packs(course.visit(Walk), progress).items()
+        for name, pack in packs(contents.visit(Recorder), progress).items()
     }
     texts["bokeh"] = "\n".join(Resources(mode="inline", components=["bokeh"]).js_raw)
-    start = course.visit(Visit)
+    start = contents.visit(Visit)
     start.open("")
-    return templating.template(Course, "offline").render(
+    return templating.template(Contents, "offline").render(
         visit=start,
         certificate=start.experiment.certificate(),
-        fingerprint=course.fingerprint,
-        styles=assets.styles(course.views),
-        script=assets.script(course.views, _HERE / "lookup.js"),
+        fingerprint=contents.fingerprint,
+        styles=assets.styles(contents.views),
+        script=assets.script(contents.views, _HERE / "lookup.js"),
         packs={
             name: base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
             for name, text in texts.items()
@@ -39,9 +39,9 @@ def page(course: Course, progress: Progress = lambda key, count, frames: frames)
     )
 
 
-def is_current(out: Path, course: Course) -> bool:
+def is_current(out: Path, contents: Contents) -> bool:
     """Whether this file is already what `page` would give."""
-    return out.is_file() and f'name="pacbayes" content="{course.fingerprint}"'.encode() in out.read_bytes()
+    return out.is_file() and f'name="pacbayes" content="{contents.fingerprint}"'.encode() in out.read_bytes()
 
 
 def write(out: Path, text: str) -> None:

@@ -1,6 +1,6 @@
-// Stands in for Python: it answers a control's message with the fragments that tables.py stored.
+// Answers a control's message in an exported file, with the fragments that tables.py stored.
 
-import { readLink, renamed } from "pacbayes/reading";
+import { readLink, renamed } from "pacbayes/read_link";
 
 // Resolves once a pack has arrived, so that on a slow line the first view answers before the rest of the file is here.
 function packElement(name) {
@@ -72,15 +72,18 @@ class Lookup {
     );
     this.alerts = [
       ...alerts,
-      ...lost.map((name) => `The link's ${name} was left out: with the rest of this link, it needs a server`),
+      ...lost.map(
+        (name) =>
+          `The link's ${name} was ignored. Without a server, it cannot be combined with the link's other values`,
+      ),
     ];
   }
 
   act(name, value) {
     this.alerts = [];
-    if (name === "view" && value !== this.fields.view) this.go({ ...this.grid.again, view: value }, true);
+    if (name === "view" && value !== this.fields.view) this.go({ ...this.grid.onReturn, view: value }, true);
     else if (name in this.fields) this.go({ [name]: value });
-    else this.go(this.leads[`${name}=${value}`] ?? {});
+    else this.go(this.actions[`${name}=${value}`] ?? {});
   }
 
   // To the state that has the `wanted` values, and otherwise is nearest to this one.
@@ -109,13 +112,13 @@ class Lookup {
   link() {
     const { defaults, owners } = this.index;
     const { view } = this.fields;
-    const told = Object.entries(this.fields).filter(
+    const changed = Object.entries(this.fields).filter(
       ([name, text]) =>
         text !== (this.grid.usual[name] ?? defaults[name]) &&
         (owners[name] ?? view) === view &&
         !this.unused.includes(name),
     );
-    const query = new URLSearchParams(told);
+    const query = new URLSearchParams(changed);
     // A usual value is written too, where an alias would imply another.
     for (const name of renamed(query, this.index.aliases).keys()) query.set(name, this.fields[name]);
     return `${query}`.replaceAll("%2C", ",");
@@ -131,7 +134,7 @@ class Lookup {
       const row = fields.reduce((row, field) => row * axes[field].length + axes[field].indexOf(this.fields[field]), 0);
       if (numbers[row] >= 0) found[name] = this.index.fragments[numbers[row]];
     }
-    this.leads = JSON.parse(found.leads);
+    this.actions = JSON.parse(found.actions);
     Object.assign(found, JSON.parse(found.modes)[embed + present]);
     if (this.alerts.length) {
       const words = Object.assign(document.createElement("p"), { textContent: this.alerts.join(". ") }).innerHTML;

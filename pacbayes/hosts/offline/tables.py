@@ -1,4 +1,4 @@
-"""A course as data for lookup.js: an index of its states, and for each view a table for each fragment."""
+"""The data of an export, for lookup.js: an index of its states, and each view's tables of fragments."""
 
 import math
 from collections import Counter, defaultdict
@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 import numpy as np
 from numpy.typing import NDArray
 
-from pacbayes.hosts.offline.course import Axes, grids
-from pacbayes.hosts.offline.walk import Walk
+from pacbayes.hosts.offline.contents import Axes, grids
+from pacbayes.hosts.offline.recorder import Recorder
 from pacbayes.state import link
 from pacbayes.state.experiment import VECTORS
 from pacbayes.web.templating import Fragments
@@ -22,16 +22,19 @@ MAX_STATES = 200_000
 Progress = Callable[[str, int, Iterator[Fragments]], Iterable[Fragments]]
 
 
-def packs(walk: Walk, progress: Progress) -> dict[str, Any]:
+def packs(recorder: Recorder, progress: Progress) -> dict[str, Any]:
     """`index` is needed at once, and `view:<key>` when that view opens. Each fragment is in one of them."""
-    offered = {key: grids(view) for key, view in walk.views.items()}
+    offered = {key: grids(view) for key, view in recorder.views.items()}
     if (count := sum(_size(axes) for own in offered.values() for axes in own)) > MAX_STATES:
-        raise ValueError(f"these views have {count:,} states, but the limit is {MAX_STATES:,}")
-    index = _index(walk, offered)
+        raise ValueError(
+            f"these views have {count:,} states, but the limit is {MAX_STATES:,}. "
+            "Export fewer views, presets or steps of the tour"
+        )
+    index = _index(recorder, offered)
     numbers: dict[str, int] = {}  # of each fragment's text
     tables, used = {}, {}
     for key, own in offered.items():
-        every = (frame for axes in own for frame in walk.frames(key, axes))
+        every = (frame for axes in own for frame in recorder.frames(key, axes))
         frames = iter(progress(key, sum(map(_size, own)), every))
         tables[key] = [_tables(axes, frames, numbers) for axes in own]
         used[key] = {number for each in tables[key] for _, entries in each.values() for number in entries}
@@ -71,44 +74,47 @@ def _tables(axes: Axes, frames: Iterator[Fragments], numbers: dict[str, int]) ->
     return tables
 
 
-def _index(walk: Walk, offered: dict[str, list[Axes]]) -> dict[str, Any]:
+def _index(recorder: Recorder, offered: dict[str, list[Axes]]) -> dict[str, Any]:
     """All that it takes to read and write a link."""
-    walk.open("")
-    defaults = {name: walk.text(name) for name in walk.owners}
+    recorder.open("")
+    defaults = {name: recorder.text(name) for name in recorder.owners}
     defaults |= {
         name: link.format_value(value)
-        for view in walk.views.values()
+        for view in recorder.views.values()
         for name, value in link.defaults(view).items()
     }
-    with walk.param.update(alerts=("{alerts}",)):
-        notices = walk.fragments()["notices"]
+    with recorder.param.update(alerts=("{alerts}",)):
+        notices = recorder.fragments()["notices"]
     return {
         "defaults": defaults,
-        "owners": {name: model.key for name, model in walk.owners.items() if isinstance(model, View)},
-        "aliases": {old: new for view in walk.views.values() for old, new in view.aliases.items()},
-        "anywhere": {"view": list(offered), "theme": walk.param["theme"].objects}
+        "owners": {name: model.key for name, model in recorder.owners.items() if isinstance(model, View)},
+        "aliases": {old: new for view in recorder.views.values() for old, new in view.aliases.items()},
+        "pageChoices": {"view": list(offered), "theme": recorder.param["theme"].objects}
         | {name: ["0", "1"] for name in ("embed", "present")},
-        "vectors": {name: walk.experiment.presets.named(name) for name in VECTORS},
+        "vectors": {name: recorder.experiment.presets.named(name) for name in VECTORS},
         "notices": notices,
-        "summons": dict(_summons(walk, offered)),
-        "grids": {key: [_grid(walk, key, axes) for axes in own] for key, own in offered.items()},
+        "viewOfParameter": dict(_view_of_parameter(recorder, offered)),
+        "grids": {key: [_grid(recorder, key, axes) for axes in own] for key, own in offered.items()},
     }
 
 
-def _summons(walk: Walk, offered: dict[str, list[Axes]]) -> Iterator[tuple[str, str]]:
+def _view_of_parameter(recorder: Recorder, offered: dict[str, list[Axes]]) -> Iterator[tuple[str, str]]:
     """The fields that mean their view, in a link that names none."""
     for key, own in offered.items():
         for name, values in own[0].items():
-            if walk.owners[name] is walk.views[key]:
-                walk.open(urlencode({name: values[-1]}))
-                if walk.view == key:
+            if recorder.owners[name] is recorder.views[key]:
+                recorder.open(urlencode({name: values[-1]}))
+                if recorder.view == key:
                     yield name, key
 
 
-def _grid(walk: Walk, key: str, axes: Axes) -> dict[str, Any]:
-    walk.begin(key, axes)
+def _grid(recorder: Recorder, key: str, axes: Axes) -> dict[str, Any]:
+    recorder.open_grid(key, axes)
     usual = {
-        name: link.format_value(value) for name, value in (walk.views[key].default_experiment() or {}).items()
+        name: link.format_value(value)
+        for name, value in (recorder.views[key].default_experiment() or {}).items()
     }
-    again = {name: text for name, text in walk.on_return(key).items() if text != axes.get(name, [text])[0]}
-    return {"axes": axes, "usual": usual, "again": again}
+    on_return = {
+        name: text for name, text in recorder.on_return(key).items() if text != axes.get(name, [text])[0]
+    }
+    return {"axes": axes, "usual": usual, "onReturn": on_return}

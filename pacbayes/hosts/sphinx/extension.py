@@ -14,7 +14,7 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
 from pacbayes.hosts.offline import export
-from pacbayes.hosts.offline.embed import Embed, courses, read_embed
+from pacbayes.hosts.offline.embed import Embed, read_embed, site_pages
 
 _LIVE_BUILDERS = ("html", "dirhtml", "singlehtml")
 _SCRIPT = "pacbayes.js"
@@ -89,7 +89,7 @@ def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             app.statuscode = 1  # a logged error does not fail a build, and a raised one prints a crash report
         elif app.builder.name in _LIVE_BUILDERS:
             embed = _embeds(app.env)[noted[0]][noted[1]]
-            address = relative_uri(app.builder.get_target_uri(docname), f"_static/{embed.course.name}")
+            address = relative_uri(app.builder.get_target_uri(docname), f"_static/{embed.contents.name}")
             # The container stays, for a label's anchor is on it.
             node[:] = [nodes.raw("", embed.iframe(address), format="html")]
 
@@ -100,10 +100,10 @@ def _write_files(app: Sphinx, failure: Exception | None) -> None:
     static = Path(app.outdir, "_static")
     static.mkdir(exist_ok=True)
     export.write(static / _SCRIPT, export.HOST_SCRIPT.read_text(encoding="utf-8"))
-    for course in courses(embed for own in _embeds(app.env).values() for embed in own):
-        if not export.is_current(out := static / course.name, course):
-            with progress_message(f"working out {', '.join(view.key for view in course.views)}"):
-                export.write(out, export.page(course))
+    for contents in site_pages(embed for own in _embeds(app.env).values() for embed in own):
+        if not export.is_current(out := static / contents.name, contents):
+            with progress_message(f"working out {', '.join(view.key for view in contents.views)}"):
+                export.write(out, export.page(contents))
 
 
 def _forget(_: Sphinx, env: BuildEnvironment, docname: str) -> None:

@@ -1,4 +1,4 @@
-"""What goes into one file: some views, with the presets and the other files that they read."""
+"""`Contents`: the views that an exported HTML file holds, with their presets and other files."""
 
 import hashlib
 import math
@@ -25,7 +25,7 @@ Kind = TypeVar("Kind", bound=Visit)
 
 
 @dataclass(frozen=True)
-class Course:
+class Contents:
     views: tuple[type[View], ...] = VIEWS[:1]
     presets: Path | None = None
     files: Mapping[str, Path] = field(default_factory=dict)  # by the key of the view that reads each
@@ -37,7 +37,8 @@ class Course:
         if (count := math.prod(sizes.values())) > MAX_COMBINATIONS:
             factors = " × ".join(f"{size} of {name}" for name, size in sizes.items())
             raise ValueError(
-                f"the presets make {count:,} combinations ({factors}), but the limit is {MAX_COMBINATIONS:,}"
+                f"the presets make {count:,} combinations ({factors}), but the limit is "
+                f"{MAX_COMBINATIONS:,}. Remove some of the choices"
             )
         visit = kind(self.views, experiment, files=self.files, offline=True)
         for view in visit.views.values():
@@ -64,7 +65,7 @@ def grids(view: View) -> list[Axes]:
 
 
 @cache
-def serverless() -> dict[str, type[View]]:
+def offline_views() -> dict[str, type[View]]:
     """The views that a file can hold, by their keys."""
     return {key: type(view) for key, view in Visit(VIEWS, offline=True).views.items() if view.choices()}
 
@@ -73,16 +74,16 @@ def view_named(name: str) -> type[View]:
     name = name.strip().lower()
     renamed = next(filter(None, (view.aliases.get(f"view={name}") for view in VIEWS)), "")
     key = dict(parse_qsl(renamed)).get("view", name)
-    if key not in serverless():
-        cause = "needs a server" if any(view.key == key for view in VIEWS) else "is no view"
-        raise ValueError(f"{name[:40]!r} {cause}; a file can hold {', '.join(serverless())}")
-    return serverless()[key]
+    if key not in offline_views():
+        cause = "needs a server" if any(view.key == key for view in VIEWS) else "is not a view"
+        raise ValueError(f"{name[:40]!r} {cause}. Choose from {', '.join(offline_views())}")
+    return offline_views()[key]
 
 
 def views_named(names: Iterable[str]) -> tuple[type[View], ...]:
     """In the order given, the first being home. "all" stands for every view that needs no server."""
     groups = (
-        serverless().values() if name.strip().lower() == "all" else [view_named(name)] for name in names
+        offline_views().values() if name.strip().lower() == "all" else [view_named(name)] for name in names
     )
     return tuple(dict.fromkeys(view for group in groups for view in group))
 

@@ -1,4 +1,4 @@
-"""Takes a Visit through every state that a view offers, and keeps each fragment that it shows."""
+"""`Recorder`: a Visit that renders every state that a view offers with no server."""
 
 import itertools
 import json
@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import param
 from bs4 import BeautifulSoup
 
-from pacbayes.hosts.offline.course import Axes
+from pacbayes.hosts.offline.contents import Axes
 from pacbayes.state import link
 from pacbayes.web.parts import Part
 from pacbayes.web.templating import Fragments
@@ -19,9 +19,10 @@ from pacbayes.web.visit import Visit
 State = Mapping[str, str]  # fields of the link
 
 
-class Walk(Visit):
-    """Each frame has two more fragments, both JSON. `modes` has what differs in an embed and on a projector,
-    and `leads` has the fields that each action's button sets, which must follow from the HTML around it."""
+class Recorder(Visit):
+    """A frame is the fragments of one state, and two more, both JSON. `modes` has what differs in an embed
+    and on a projector. `actions` has the fields that each action's button sets, which must be the same
+    wherever the fragment with that button is the same."""
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
@@ -29,36 +30,36 @@ class Walk(Visit):
         self._rendered: dict[Hashable, Fragments] = {}
         self._dependencies = cache(lambda part: part[0].param.method_dependencies(part[1]))
         self._modes: dict[Hashable, str] = {}
-        self._modal: set[str] = set()  # the fragments that some mode has been seen to change
-        self._leads: dict[str, dict[str, State]] = {}
+        self._changed_by_modes: set[str] = set()  # the fragments that some mode has been seen to change
+        self._actions_in: dict[str, dict[str, State]] = {}
 
     def text(self, name: str) -> str:
         return link.text(self.owners[name], name)
 
-    def begin(self, key: str, axes: Axes) -> None:
+    def open_grid(self, key: str, axes: Axes) -> None:
         """Open the first state of a view's grid."""
         self.open(urlencode({"view": key} | {name: values[0] for name, values in axes.items()}))
-        for alert in self.alerts:
-            raise RuntimeError(f"{key} offers a state that does not open: {alert}")
+        if self.alerts:
+            raise RuntimeError(f"{key} offers a state that does not open: {self.alerts[0]}")
 
     def frames(self, key: str, axes: Axes) -> Iterator[Fragments]:
         """Of each state in a grid, with the last axis changing fastest."""
-        self.begin(key, axes)
+        self.open_grid(key, axes)
         for values in itertools.product(*axes.values()):
             state = dict(zip(axes, values, strict=True))
-            self._go(state)
+            self._set_state(state)
             frame = self.fragments()
             del frame["link"]  # it also holds what was chosen in other views
-            yield frame | {"modes": self._in_modes(frame), "leads": self._leading(frame, state)}
+            yield frame | {"modes": self._in_modes(frame), "actions": self._actions(frame, state)}
 
     def on_return(self, key: str) -> State:
         """A view's own fields, after going to another view and back."""
-        for other in [other for other in self.views if other != key][:1]:
+        if other := next((other for other in self.views if other != key), None):
             self.set(view=other)
             self.set(view=key)
         return {name: self.text(name) for name in link.fields(type(self.views[key]))}
 
-    def _go(self, state: State) -> None:
+    def _set_state(self, state: State) -> None:
         for _ in range(len(state) + 1):  # setting one field may reset another
             if not (wrong := {name: text for name, text in state.items() if self.text(name) != text}):
                 return
@@ -67,7 +68,7 @@ class Walk(Visit):
 
     def _in_modes(self, frame: Fragments) -> str:
         def signature() -> Hashable:
-            return tuple((name, name in self._modal and text) for name, text in frame.items())
+            return tuple((name, name in self._changed_by_modes and text) for name, text in frame.items())
 
         if signature() not in self._modes:
             modes = {}
@@ -78,21 +79,21 @@ class Walk(Visit):
                         for name, text in self.fragments().items()
                         if name != "link" and text != frame.get(name)
                     }
-                self._modal.update(changed)
+                self._changed_by_modes.update(changed)
             self._modes[signature()] = json.dumps(modes)
         return self._modes[signature()]
 
-    def _leading(self, frame: Fragments, state: State) -> str:
-        leads: dict[str, State] = {}
+    def _actions(self, frame: Fragments, state: State) -> str:
+        actions: dict[str, State] = {}
         for html in frame.values():
-            if html not in self._leads:
-                self._leads[html] = {
+            if html not in self._actions_in:
+                self._actions_in[html] = {
                     f"{name}={value}": self._set_by(name, value, state)
                     for name, value in _buttons(html)
                     if name not in self.owners
                 }
-            leads |= self._leads[html]
-        return json.dumps(leads)
+            actions |= self._actions_in[html]
+        return json.dumps(actions)
 
     def _set_by(self, action: str, value: str, state: State) -> State:
         """Also the fields that happen to have their new value already: in another state they would not."""
@@ -112,7 +113,7 @@ class Walk(Visit):
             model.param.unwatch(watcher)
         result = {name: self.text(name) for name in sorted(names)}
         self.open(before)
-        self._go(state)
+        self._set_state(state)
         return result
 
     def _render(self, part: Part, name: str) -> Fragments:

@@ -61,18 +61,18 @@ export function readLink(query, index) {
       const choices = offered.length ? offered : [index.defaults[name] || "its usual value"];
       const listed = choices.length > 12 ? `${choices[0]} to ${choices.at(-1)}` : choices.join(", ");
       alerts.push(
-        `The link's ${name} was left out: it is “${typed.slice(0, 40)}”, but without a server this page has only ${listed}`,
+        `The link's ${name} was ignored. It is “${typed.slice(0, 40)}”, but without a server this page has only ${listed}`,
       );
     }
   }
 
-  for (const [name, offered] of Object.entries(index.anywhere)) take(name, offered);
-  const summoned = [...texts].find(
-    ([name, text]) => Object.hasOwn(index.summons, name) && text !== index.defaults[name],
+  for (const [name, offered] of Object.entries(index.pageChoices)) take(name, offered);
+  const implied = [...texts].find(
+    ([name, text]) => Object.hasOwn(index.viewOfParameter, name) && text !== index.defaults[name],
   );
-  const view = given.view ?? (summoned ? index.summons[summoned[0]] : index.defaults.view);
+  const view = given.view ?? (implied ? index.viewOfParameter[implied[0]] : index.defaults.view);
   for (const name of Object.keys(index.defaults)) {
-    if (name in index.anywhere || (index.owners[name] ?? view) !== view) continue;
+    if (name in index.pageChoices || (index.owners[name] ?? view) !== view) continue;
     const among = (grids) => [...new Set(grids.flatMap(({ axes }) => axes[name] ?? []))];
     const here = among(index.grids[view]);
     take(name, here.length ? here : among(Object.values(index.grids).flat()));
