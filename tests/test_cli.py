@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -44,10 +45,10 @@ def test_infinity_is_a_string_and_verifies(command, tmp_path):
         ([*WORKED, "--delta", "2"], "--delta is 2"),
         (["certify-summary", "--gibbs-loss", 2, "--kl-divergence", 0, "--n", 9], "--gibbs-loss is 2"),
         (["certify-table", EXAMPLE, "--label", "y"], "with --label, or use --losses"),
-        (["certify-table", EXAMPLE, "--optimise", "--optimise-vote"], "exclude each other"),
+        (["certify-table", EXAMPLE, "--optimise", "--optimise-vote"], "cannot be used together"),
         ([*WORKED, "--prior", "0.5,0.5"], "prior has 2 entries"),
         (["certify-table", "missing.csv"], "missing.csv: the file cannot be read"),
-        (["certify-table", EXAMPLE, "--losses", "--label", "y"], "exclude each other"),
+        (["certify-table", EXAMPLE, "--losses", "--label", "y"], "cannot be used together"),
         (["verify", EXAMPLE], "not JSON"),
         (["serve", "--presets", EXAMPLE], "digits_forest.csv: the file must hold"),
     ],
@@ -80,8 +81,9 @@ def test_optimising_shows_the_uniform_vote_beside_its_own(command):
     report = command("certify-table", EXAMPLE, "--optimise").stdout
     assert report.startswith("Read 899 rows, 50 classifiers, 10 classes.")
     assert "often a worse one" in report
-    optimised, uniform = next(line for line in report.splitlines() if "Vote's error" in line).split()[-2:]
-    assert float(optimised) > 3 * float(uniform)
+    uniform = float(re.search(r"error on these rows is ([\d.]+)%", report)[1])
+    optimised = float(re.search(r"optimised vote +Tandem bound +([\d.]+)%", report)[1])
+    assert optimised > 3 * uniform
 
 
 def test_fractional_losses_have_no_vote(command, tmp_path):
@@ -150,10 +152,13 @@ def test_the_uniform_vote_and_its_hold_out_bound_come_first(command):
 
 def test_a_tie_among_losses_is_a_mistake_and_the_best_member_pays_for_its_choice(command, tmp_path):
     (path := tmp_path / "t.csv").write_text("a,b\n" + "0,0\n" * 96 + "1,0\n" * 4)
-    report = command("certify-table", path, "--losses").stdout
-    bounds = [float(line.split()[-1]) for line in report.splitlines() if "Hold-out bound" in line]
-    assert bounds == pytest.approx([0.0891962501588799, 1 - 0.025**0.01], abs=1e-6)
-    assert "The best single classifier, b" in report
+    saved = strict(command("certify-table", path, "--losses", "--json").stdout)
+    bounds = [saved[key]["holdout_bound"] for key in ("uniform_vote", "best")]
+    assert bounds == pytest.approx([0.0891962501588799, 1 - 0.025**0.01], rel=1e-9)
+    assert (saved["best"]["name"], saved["inputs"]["table"]) == ("b", "t.csv")
+    assert re.search(
+        r"best single classifier, b .* 3\.622%", command("certify-table", path, "--losses").stdout
+    )
 
 
 def test_optimising_the_vote_lowers_its_tandem_bound_and_keeps_its_error(command):

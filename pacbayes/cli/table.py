@@ -1,6 +1,7 @@
 """`pacbayes certify-table`."""
 
 import shlex
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -8,24 +9,25 @@ import click
 
 from pacbayes.cli import options
 from pacbayes.cli.terminal import Progress, print_reading, print_report, printable
-from pacbayes.formats.columns import DoubtfulColumns, Settings
+from pacbayes.formats.numbers import format_numbers
 from pacbayes.formats.report import report
+from pacbayes.formats.settings import Refusal, Settings
 from pacbayes.maths.errors import InputError
 
 
-class _Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta["typed"] = list(args)
-        return super().parse_args(ctx, args)
-
-
-@click.command(cls=_Command)
+@click.command()
 @click.argument("file", type=options.FILE)
 @click.option(
     "--label", metavar="COLUMN", help="The column of true classes.  [default: label, or a usual name for it]"
 )
 @click.option("--losses", is_flag=True, help="The cells are losses in [0, 1], not predictions.")
-@click.option("--ignore", metavar="COLUMN", multiple=True, help="A column that is no classifier. Repeatable.")
+@click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave out this column. Repeatable.")
+@click.option(
+    "--where",
+    metavar="COLUMN=VALUE",
+    multiple=True,
+    help="Use only the rows with this value, such as split=test. Repeatable.",
+)
 @click.option(
     "--classifiers",
     metavar="PATTERN",
@@ -46,7 +48,7 @@ class _Command(click.Command):
 def certify_table(
     file: Path, optimise: bool, optimise_vote: bool, delta: float, as_json: bool, **choices: Any
 ) -> None:
-    """Certify an ensemble from a CSV or TSV file.
+    """Certify one or several classifiers from a CSV or TSV file.
 
     FILE has a header, a row for each held-out example and a column for each classifier.
     """
@@ -55,18 +57,21 @@ def certify_table(
     settings = Settings(**choices)
     if settings.losses and (settings.label or settings.classes):
         flag = "--label" if settings.label else "--class"
-        raise ValueError(f"{flag} and --losses exclude each other: a table of losses has no true classes")
+        raise ValueError(
+            f"{flag} and --losses cannot be used together. A table of losses has no true classes"
+        )
     if optimise and optimise_vote:
-        raise ValueError("--optimise and --optimise-vote exclude each other: a certificate has one posterior")
+        raise ValueError("--optimise and --optimise-vote cannot be used together. Choose one")
     progress = Progress()
     try:
         read = table.read_table(text.read_bytes(file, table.MAX_BYTES), settings, progress)
-        result = report(read, delta, optimise, optimise_vote)
+        result = report(read, delta, optimise, optimise_vote, file.name)
     except InputError as error:
-        remedy = _without(error.columns) if isinstance(error, DoubtfulColumns) else ""
-        raise InputError(f"{file}: ", *error.args, remedy) from None
+        fixes = error.fixes if isinstance(error, Refusal) else ()
+        commands = (f"\n\n{fix.title}:\n  {_command(fix.settings)}" for fix in fixes)
+        raise InputError(f"{file}: ", *error.args, ".", *commands) from None
     except ValueError as error:
-        raise ValueError(f"{file}: {error}") from None
+        raise ValueError(f"{file}: {error}.") from None
     finally:
         progress.end()
     if as_json:
@@ -76,13 +81,23 @@ def certify_table(
         print_report(result)
 
 
-def _without(columns: tuple[str, ...]) -> str:
-    """The command as it was typed, and ready to paste, with these columns left out."""
-    ignored = [word for name in columns for word in ("--ignore", name)]
-    typed = click.get_current_context().meta["typed"]
-    end = typed.index("--") if "--" in typed else len(typed)
-    words = map(_quoted, [*typed[:end], *ignored, *typed[end:]])
-    return f". To leave them all out:\n  pacbayes certify-table {' '.join(words)}"
+def _command(settings: Settings) -> str:
+    """The command that is running, with these settings instead, and ready to paste."""
+    context = click.get_current_context()
+    values = context.params | asdict(settings)
+    file = str(values["file"])
+    words = [f"./{file}" if file.startswith("-") else file]
+    for option in context.command.params:
+        flag, value = option.opts[0], values.get(str(option.name))
+        if value is True:
+            words.append(flag)
+        elif isinstance(value, tuple):
+            words.extend(word for each in value for word in (flag, each))
+        elif isinstance(value, str):
+            words.extend([flag, value])
+        elif isinstance(value, float) and format_numbers(value) != option.default:
+            words.extend([flag, format_numbers(value)])
+    return f"pacbayes certify-table {' '.join(map(_quoted, words))}"
 
 
 def _quoted(word: str) -> str:

@@ -2,18 +2,17 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
 from time import monotonic
 
 import click
 
 from pacbayes.formats import record
-from pacbayes.formats.report import NO_VOTE_NOTE, POSTERIOR_NOTES, Report
+from pacbayes.formats.report import Report
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import assumptions, rows, sentence
-from pacbayes.maths.vote import VOTE_BOUNDS, VOTE_NOTE, vote_rows
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # and the bidi overrides
+_SHOWN_CLASSES = 12
 
 
 class Progress:
@@ -32,14 +31,24 @@ class Progress:
             click.echo(err=True)
 
 
-def _print_rows(table: Iterable[tuple[str, ...]]) -> None:
-    for label, *values in table:
-        click.echo(f"  {label:<28}" + "".join(f"{value:>16}" for value in values))
+def _print_table(table: list[tuple[str, ...]], text_columns: int = 1) -> None:
+    """With the first columns aligned left, and the numbers right."""
+    table = [tuple(map(printable, row)) for row in table]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        cells = (
+            cell.ljust(widths[i]) if i < text_columns else cell.rjust(widths[i]) for i, cell in enumerate(row)
+        )
+        click.echo("  " + "   ".join(cells))
 
 
 def _print_prose(*paragraphs: str, bullet: str = "") -> None:
     for paragraph in paragraphs:
-        click.echo(textwrap.fill(paragraph, 100, initial_indent=bullet, subsequent_indent=" " * len(bullet)))
+        click.echo(
+            textwrap.fill(
+                printable(paragraph), 100, initial_indent=bullet, subsequent_indent=" " * len(bullet)
+            )
+        )
 
 
 def print_record(result: record.Record, as_json: bool = False) -> None:
@@ -50,7 +59,7 @@ def print_record(result: record.Record, as_json: bool = False) -> None:
     sampled = (
         [] if c.sampled_loss is None else [(f"Loss over {c.draws:,} draws", printing.value(c.sampled_loss))]
     )
-    _print_rows([*sampled, *rows(c)])
+    _print_table([*sampled, *rows(c)])
     click.echo(f"\n{sentence(c)}\nThis assumes:")
     _print_prose(*assumptions(c), bullet="  - ")
 
@@ -76,33 +85,41 @@ def print_reading(result: Report, err: bool = False) -> None:
         click.echo(printable(line), err=err)
 
 
-def _print_heading(title: str, purpose: str) -> None:
-    click.echo(f"\n{printable(title)}")
-    _print_prose(record.PURPOSES[purpose])
-
-
-def _print_hold_out(error: float, bound: float) -> None:
-    _print_rows([("Error on these rows", printing.value(error)), ("Hold-out bound", printing.bound(bound))])
+def _error_percent(error: float | None) -> str:
+    return "" if error is None else f"{error:.3%}"
 
 
 def print_report(result: Report) -> None:
     print_reading(result)
-    if result.uniform_vote:
-        _print_heading("The uniform vote", "uniform_vote")
-        _print_hold_out(*result.uniform_vote)
-        click.echo(f"\n{result.headline}")
-    posterior = next(iter(result.records))
-    _print_heading(f"The Gibbs classifier: {posterior.lower()} posterior, uniform prior", "gibbs")
-    print_record(result.record)
-    if votes := [vote_rows(each.vote) for each in result.records.values() if each.vote]:
-        _print_heading("The weighted vote", "vote")
-        _print_prose(*(POSTERIOR_NOTES[name] for name in result.records if name in POSTERIOR_NOTES))
-        _print_rows([("", *result.records)])
-        _print_rows((row[0][0], *(value for _, value in row)) for row in zip(*votes, strict=True))
-        _print_prose(f"{VOTE_NOTE} They assume the same of the examples and the prior.")
-        _print_prose(*(f"{label}: {origin}." for label, origin in VOTE_BOUNDS.values()), bullet="  - ")
-    else:
-        click.echo(f"\n{NO_VOTE_NOTE}")
-    if result.best:
-        _print_heading(f"The best single classifier, {result.best.name}", "best")
-        _print_hold_out(result.best.error, result.best.bound)
+    click.echo(f"\n{printable(result.headline)}")  # on one line, to be copied
+    error, method = _error_percent(result.answer.error), result.answer.method
+    click.echo(f"Its error on these rows is {error}. This is a {method} bound.")
+    if result.others:
+        click.echo("\nOther bounds:")
+        heading = "If you predict with", "Method", "Error here", "True risk at most"
+        bounds = [
+            (b.covers, b.method, _error_percent(b.error), printing.risk_percent(b.bound))
+            for b in result.others
+        ]
+        _print_table([heading, *bounds], text_columns=2)
+    _print_prose(*result.notes)
+    if result.classes:
+        _print_classes(result)
+    click.echo("\nThis assumes:")
+    _print_prose(*result.assumptions, bullet="  - ")
+
+
+def _print_classes(result: Report) -> None:
+    confidence, classes = printing.confidence_percent(result.record.certificate.delta), list(result.classes)
+    click.echo(
+        f"\nWithin each true class (1 − recall). With {confidence} confidence, these all hold together:"
+    )
+    if len(classes) > _SHOWN_CLASSES:
+        classes.sort(key=lambda each: -each.bound)
+    bounds = [
+        (name[:40] or "(missing)", f"{size:,}", f"{mistakes:,}", printing.risk_percent(bound))
+        for name, size, mistakes, bound in classes[:_SHOWN_CLASSES]
+    ]
+    _print_table([("Class", "Rows", "Mistakes", "True risk at most"), *bounds])
+    if len(classes) > _SHOWN_CLASSES:
+        click.echo(f"These are the highest {_SHOWN_CLASSES} of {len(classes):,}. Use --json to see them all.")

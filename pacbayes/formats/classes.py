@@ -1,9 +1,7 @@
 """The cells of a table of predictions: each distinct cell is interpreted once, and the rest are codes."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
-from decimal import Decimal
 
 import numpy as np
 
@@ -13,7 +11,6 @@ from pacbayes.maths.errors import Field, InputError
 
 MAX_CLASSES = 50_000
 UNREAD = "\0"  # stands for the rest of a column that has too many values to be a classifier
-NUMBER = re.compile(r"[+-]?(\d{1,50}([.,]\d{0,50})?|[.,]\d{1,50})([eE][+-]?\d{1,3})?")
 
 
 def read_codes(sheet: Sheet, columns: list[int]) -> tuple[Codes, list[str]]:
@@ -22,7 +19,7 @@ def read_codes(sheet: Sheet, columns: list[int]) -> tuple[Codes, list[str]]:
     brought = np.zeros(len(columns), int)  # how many new texts each column has brought
     live = np.arange(len(columns))
     while sheet.has_more():
-        codes, texts = _block(sheet, np.take(columns, live).tolist())
+        codes, texts = sheet.read_some(np.take(columns, live).tolist())
         owner = np.full(len(texts), -1)
         owner[codes] = live
         owner[codes[:, 0]] = 0
@@ -35,30 +32,12 @@ def read_codes(sheet: Sheet, columns: list[int]) -> tuple[Codes, list[str]]:
         parts.append(part)
         if brought[0] > MAX_CLASSES:
             raise InputError(
-                f"there are more classes than the limit of {MAX_CLASSES:,}: check ", Field("label")
+                f"there are more classes than the limit of {MAX_CLASSES:,}. Check the choice of ",
+                Field("label"),
             )
         if brought[live[1:]].sum() > MAX_CLASSES:  # names or scores, which would fill the memory
             live = live[(brought[live] < brought[live[1:]].max() / 4) | (live == 0)]
     return np.concatenate(parts, axis=1), list(known)
-
-
-def _block(sheet: Sheet, columns: list[int]) -> tuple[Codes, list[str]]:
-    import pandas as pd  # slow to import, and most commands read no table
-
-    if len(columns) < len(sheet.header.names):  # the others may hold a new value in every row
-        cells = sheet.read_plain(columns, object, lambda cells: all(map(str.strip, set(cells[:, 0]))))
-        if cells is not None:
-            codes, texts = pd.factorize(cells.ravel("F"))
-            return codes.reshape(cells.shape, order="F"), list(map(str.strip, texts))
-    return sheet.read(columns)
-
-
-def meaning(text: str) -> str:
-    """What 1, 1.0, 01 and True have in common."""
-    if NUMBER.fullmatch(text):
-        exact = f"{Decimal(text.replace(',', '.')):zf}"
-        return exact.rstrip("0").removesuffix(".") if "." in exact else exact
-    return {"true": "1", "false": "0"}.get(text.lower(), text)
 
 
 def numbered(keys: Iterable[str]) -> Codes:

@@ -1,35 +1,36 @@
-"""Which column of a table is the label and which are classifiers: the user's choices, and the names."""
+"""Which column of a table is the label and which are classifiers, going by the settings and the names."""
 
 import fnmatch
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
+from pacbayes.formats.settings import DoubtfulColumns, Fix, Refusal, Settings
+from pacbayes.formats.values import meaning
 from pacbayes.maths.errors import Field, InputError
 
+if TYPE_CHECKING:
+    from pacbayes.formats.header import Header
+
 INDEX = "the unnamed index"
-_USUAL_LABEL = re.compile(
-    r"labels?|class|target|y|y[ _.-]?(true|test)|truth|ground[ _.-]?truth|gt|obs|observed|reference|"
-    r"(true|actual|gold)([ _.-]?(label|class|value|y))?"
+AS_ASKED, ROW_NAMES = "as asked", "row names"
+
+# Usual names of columns, in lower case.
+_TRUTH = re.compile(
+    r"y[ _.-]?(true|test)|(ground[ _.-]?)?truth|(true|actual|gold)([ _.-]?(label|class|value|y))?"
 )
-_NO_CLASSIFIER = re.compile(
-    r"((row|sample|example|image)[ _.-]?)?(id|idx|index)|row|fold|split|(.*[ _.-])?correct|"
-    r"label|y_true|true_label|target"
+_USUAL_LABEL = re.compile(rf"{_TRUTH.pattern}|labels?|class|target|y|gt|obs|observed|reference")
+ID = re.compile(r"((row|sample|example|image)[ _.-]?)?(id|idx|index)|row|level_\d+")
+SPLIT = re.compile(r"(data[ _.-]?)?(split|set)|subset|partition|(is|in)[ _.-]?(train|training|test)")
+RUN = re.compile(r"(run|seed|epoch|checkpoint)([ _.-]?(id|name))?")
+FOLD = re.compile(r"(cv|k)?[ _.-]?fold([ _.-]?id)?")
+NOT_PREDICTIONS = re.compile(
+    "|".join(each.pattern for each in (_TRUTH, ID, SPLIT, RUN, FOLD)) + r"|(.*[ _.-])?correct|label|target"
 )
-_UNNAMED = re.compile(rf"Unnamed: \d+|{INDEX}")  # pandas reads its nameless index back with the first
-
-
-@dataclass(frozen=True)
-class Settings:
-    """How to read a table. Names of columns match in any letter case."""
-
-    label: str | None = None  # by default `label`, or the one column with a usual name for the truth
-    losses: bool = False  # the cells are losses, so `label` and `classes` do not apply
-    ignore: tuple[str, ...] = ()
-    classifiers: tuple[str, ...] = ()  # names or shell-style patterns; by default, whichever hold classes
-    classes: tuple[str, ...] = ()  # real classes, though they look like a missing value or a total
+_UNNAMED = re.compile(rf"Unnamed: \d+(\.\d+)?|{INDEX}")  # pandas reads its nameless index back as the first
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,10 @@ class Columns:
     left_out: Mapping[str, str]  # each with the reason
 
 
-class DoubtfulColumns(InputError):
-    """Columns that may be no classifiers. Ignoring all of `columns` settles it."""
-
-    columns: tuple[str, ...] = ()
-
-
 def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+    """A name as it is compared: in any letter case, and without the # that `numpy.savetxt` puts first."""
+    plain = unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+    return plain.removeprefix("#").lstrip() or plain
 
 
 def is_usual_label(name: str) -> bool:
@@ -60,94 +57,168 @@ def listed(names: Iterable[str], most: int = 6) -> str:
     return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
 
 
-class Choice:
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
+
+
+class ColumnRoles:
     """The columns, by position: first sorted by their names, then narrowed by what they hold."""
 
-    def __init__(self, names: Sequence[str], line: int, settings: Settings) -> None:
-        self.names = [name or f"column {column + 1}" for column, name in enumerate(names)]
-        self.header = f"the header, line {line},"
-        self.explicit = bool(settings.classifiers)
+    def __init__(self, header: "Header", settings: Settings) -> None:
+        self.header, self.settings = header, settings
+        self.names = [name or f"column {column + 1}" for column, name in enumerate(header.names)]
+        self.folded = list(map(folded, self.names))
+        self.nameless = {column for column, name in enumerate(header.names) if not name}
         self.left_out: dict[int, str] = {}
         self.doubts: dict[int, str] = {}
-        self.nameless = {column for column, name in enumerate(names) if not name}
 
-        self.folded = list(map(folded, self.names))
-        ignored = set(map(folded, settings.ignore))
-        for name in sorted(ignored.difference(self.folded)):
-            cause = f" names {name!r}, but {self.header} has no such column; name each one on its own"
-            raise InputError(Field("ignore"), cause)
-        self.label = None if settings.losses else self._label(settings.label, ignored)
-        chosen = self._matches(settings.classifiers)
+        self.where = list(map(self._condition, settings.where))
+        self.ignored = {column for name in settings.ignore for column in self._named(name, "ignore")}
+        self.chosen = {column for name in settings.keep for column in self._named(name, "classifiers")}
+        self.chosen.update(*map(self._matching, settings.classifiers))
+        self.label = None if settings.losses else self._label()
         for column, name in enumerate(self.folded):
             if column == self.label:
                 continue
-            if name in ignored or (self.explicit and name not in chosen):
-                self.left_out[column] = "as asked"
+            if column in dict(self.where):
+                self.left_out[column] = "selects the rows"
+            elif column in self.ignored or (settings.classifiers and column not in self.chosen):
+                self.left_out[column] = AS_ASKED
             elif _UNNAMED.fullmatch(self.names[column]):
-                self.left_out[column] = "row names"
+                self.left_out[column] = ROW_NAMES
             elif column in self.nameless:
                 self.doubts[column] = "has values but no name"
-            elif _NO_CLASSIFIER.fullmatch(name) and not self.explicit:
-                self.doubts[column] = "is no classifier, going by its name"
+            elif NOT_PREDICTIONS.fullmatch(name) and column not in self.chosen:
+                self.doubts[column] = "has a name that is not usual for a classifier"
+        if self.label is not None and not settings.label:
+            self._check_other_labels(self.label)
 
     @property
     def classifiers(self) -> list[int]:
         if columns := [c for c in range(len(self.names)) if c != self.label and c not in self.left_out]:
             return columns
-        raise ValueError(f"{self.header} leaves no classifier; if that line is a title, delete it")
+        raise ValueError(
+            f"no classifier is left in the header, line {self.header.line}. Each classifier needs a column "
+            "of its own. If that line is a title, delete it"
+        )
 
-    def _label(self, label: str | None, ignored: set[str]) -> int:
-        wanted = folded(label or "label")
-        found = [column for column, name in enumerate(self.folded) if name == wanted]
-        if len(found) > 1:
-            raise ValueError(f"{self.header} has {len(found)} columns named {wanted!r}: rename all but one")
-        if not found and not label:
-            found = [c for c, name in enumerate(self.folded) if is_usual_label(name) and name not in ignored]
-        if len(found) > 1:
-            names = listed(self.names[column] for column in found)
-            raise InputError(f"each of {names} could hold the true classes: choose one with ", Field("label"))
-        if not found:
+    def starts_with_classes(self, column: int) -> bool:
+        """Whether most of the column's first cells are among the first true classes."""
+        if self.label is None:
+            return False
+        classes = set(map(meaning, self.header.first_cells(self.label)))
+        found = [meaning(cell) in classes for cell in self.header.first_cells(column)]
+        return 2 * sum(found) > len(found)
+
+    def _named(self, name: str, field: str) -> list[int]:
+        key = folded(name)
+        if found := [column for column, each in enumerate(self.folded) if each == key]:
+            return found
+        raise InputError(Field(field), f" names {name!r}, but there is no such column. {self._all_names()}")
+
+    def _all_names(self) -> str:
+        return f"The header, line {self.header.line}, has {listed(self.names)}"
+
+    def _matching(self, pattern: str) -> list[int]:
+        key = folded(pattern)
+        if key not in self.folded and (found := set(fnmatch.filter(self.folded, key))):
+            return [column for column, name in enumerate(self.folded) if name in found]
+        return self._named(pattern, "classifiers")
+
+    def _condition(self, text: str) -> tuple[int, str]:
+        """The column and the value of COLUMN=VALUE. Both may hold an = of their own."""
+        signs = [position for position, character in enumerate(text) if character == "="]
+        if not signs:
+            raise InputError(Field("where"), f" is {text!r}, but must be COLUMN=VALUE, such as split=test")
+        sign = next((each for each in signs if folded(text[:each]) in self.folded), signs[0])
+        return self._only(self._named(text[:sign], "where")), text[sign + 1 :].strip()
+
+    def _only(self, columns: list[int]) -> int:
+        if len(columns) > 1:
+            raise self._repeated_name(self.names[columns[0]], len(columns))
+        return columns[0]
+
+    def _repeated_name(self, name: str, count: int) -> ValueError:
+        cause = f"the header, line {self.header.line}, has {count} columns named {name!r}"
+        return ValueError(f"{cause}. Give each column its own name")
+
+    def _label(self) -> int:
+        wanted = self.settings.label or "label"
+        if found := [column for column, name in enumerate(self.folded) if name == folded(wanted)]:
+            return self._only(found)
+        usual = [c for c, name in enumerate(self.folded) if is_usual_label(name) and c not in self.ignored]
+        if self.settings.label or not usual:
             raise InputError(
-                f"no column is named {label or 'label'!r}; {self.header} has {listed(self.names)}. Name the "
-                "column of true classes with ",
+                f"no column is named {wanted!r}. {self._all_names()}. Name the column of true classes with ",
                 Field("label"),
                 ", or use ",
                 Field("losses"),
                 " if the cells are losses",
             )
-        return found[0]
+        if len(usual) > 1:
+            raise self._several_labels(usual)
+        return usual[0]
 
-    def _matches(self, patterns: Iterable[str]) -> set[str]:
-        names, chosen = set(self.folded), set()
-        for pattern in patterns:
-            key = folded(pattern)
-            if not (found := [key] if key in names else fnmatch.filter(names, key)):
-                cause = f" has {pattern!r}, which matches no column; {self.header} has {listed(self.names)}"
-                raise InputError(Field("classifiers"), cause)
-            chosen.update(found)
-        return chosen
+    def _check_other_labels(self, label: int) -> None:
+        """Beside `ground_truth`, a column named `label` is often a model's output."""
+        answered = self.ignored | {label} | (set() if "*" in self.settings.classifiers else self.chosen)
+        usual = (c for c, name in enumerate(self.folded) if is_usual_label(name) and c not in answered)
+        if others := list(filter(self.starts_with_classes, usual)):
+            raise self._several_labels(sorted([label, *others]))
+
+    def _several_labels(self, columns: list[int]) -> Refusal:
+        names = tuple(self.names[column] for column in columns)
+        truths = [name for name in names if _TRUTH.fullmatch(folded(name))]
+        fixes = []
+        if len(truths) == 1:  # any other choice would be a guess
+            fixes = [
+                Fix(f"Take the true classes from {truths[0]!r}", replace(self.settings, label=truths[0]))
+            ]
+        cause = f"more than one column could hold the true classes: {listed(names)}. Choose one with "
+        return Refusal(cause, Field("label"), columns=names, fixes=tuple(fixes))
+
+    @property
+    def doubtful(self) -> list[int]:
+        return [column for column in self.classifiers if column in self.doubts]
+
+    def ignoring(self, columns: Iterable[int]) -> Settings:
+        return replace(self.settings, ignore=(*self.settings.ignore, *(self.names[c] for c in columns)))
 
     def settled(self) -> Columns:
         """The outcome, unless a column is still in doubt."""
-        classifiers = self.classifiers
-        if doubts := {self.names[c]: self.doubts[c] for c in classifiers if c in self.doubts}:
-            causes = [f"column {name[:60]!r} {why}" for name, why in doubts.items()]
-            more = f"; and {len(causes) - 10:,} more" * (len(causes) > 10)
-            error = DoubtfulColumns(
-                f"under {self.header} {'; '.join(causes[:10])}{more}. Leave such columns out with ",
-                Field("ignore"),
-                ", or name the real classifiers with ",
-                Field("classifiers"),
-            )
-            error.columns = tuple(doubts)
-            raise error
-        names = tuple(self.names[column] for column in classifiers)
-        for name, count in Counter(names).items():
-            if count > 1:
-                raise ValueError(f"{self.header} has {count} columns named {name!r}: rename all but one")
+        if self.doubtful:
+            raise self._doubtful_columns()
+        names = tuple(self.names[column] for column in self.classifiers)
+        name, count = Counter(names).most_common(1)[0]
+        if count > 1:
+            raise self._repeated_name(name, count)
         left_out = {
             self.names[column]: why
             for column, why in sorted(self.left_out.items())
             if not (column in self.nameless and why == "empty")
         }
         return Columns(None if self.label is None else self.names[self.label], names, left_out)
+
+    def _doubtful_columns(self) -> DoubtfulColumns:
+        names = tuple(self.names[column] for column in self.doubtful)
+        causes = [f"Column {self.names[c][:60]!r} {self.doubts[c]}. " for c in self.doubtful[:5]]
+        if len(names) > 5:
+            causes.append(f"{len(names) - 5:,} more columns are in doubt. ")
+        others = [self.names[column] for column in self.classifiers if column not in self.doubts]
+        if not others:
+            cause = f"no column under the header, line {self.header.line}, looks like a classifier. "
+            return DoubtfulColumns(cause, *causes, "Add a column of predictions for each one", columns=names)
+        return DoubtfulColumns(
+            f"not every column of the header, line {self.header.line}, looks like a classifier. ",
+            *causes,
+            "Leave such columns out with ",
+            Field("ignore"),
+            ", or name the real classifiers with ",
+            Field("classifiers"),
+            columns=names,
+            fixes=(
+                Fix(
+                    f"Leave out {listed(names, 3)}, and use {listed(others, 3)}", self.ignoring(self.doubtful)
+                ),
+            ),
+        )

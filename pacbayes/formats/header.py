@@ -1,17 +1,21 @@
 """Where a table's header is, and what stands between its cells."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from pacbayes.formats.cells import split
-from pacbayes.formats.columns import INDEX, Settings, folded, is_usual_label
+from pacbayes.formats.columns import INDEX, folded, is_usual_label
+from pacbayes.formats.settings import Settings
 
 MAX_COLUMNS = 20_000
 MAX_ROW = 2**22  # bytes
 _DELIMITERS = "\t;,| "  # in order of preference: a name is likelier to hold a comma than a tab
 _TITLE_LINES = 50
 _TOP_LINES = 200
+# One column of losses like 0,51, under a name like "Verlust, Modell A".
+_DECIMAL_COMMAS = re.compile(rb"[^,\n]*, [^,\n]*(?=(?s:.*)\n0,\d\d)(\n+(0(,\d+)?|1(,0+)?))+\n*")
 
 
 class Header(NamedTuple):
@@ -21,19 +25,24 @@ class Header(NamedTuple):
     names: list[str]  # one for each cell of a row; empty where a column has none
     first_rows: list[list[str]]
 
+    def first_cells(self, column: int) -> list[str]:
+        return [row[column] for row in self.first_rows if column < len(row)]
+
 
 def find_header(body: bytes, settings: Settings) -> Header:
     """Try each delimiter. The right one finds the label, and as many cells in the next row."""
     top = b"\n".join(body[:MAX_ROW].split(b"\n", _TOP_LINES)[:_TOP_LINES]).decode(errors="ignore").encode()
     candidates = []
-    for delimiter in _DELIMITERS:
+    for delimiter in "\t" if settings.losses and _DECIMAL_COMMAS.fullmatch(top) else _DELIMITERS:
         if rows := _filled_rows(top, delimiter):
             named, index = _header_row(rows, settings)
             line, end, cells = rows[index]
             below = [row.cells for row in rows[index + 1 :]]
+            if delimiter == " " and cells[0] == "#" and below and len(cells) > len(below[0]):
+                cells = cells[1:]  # numpy.savetxt starts its header with "# "
             names = _aligned(cells, below)
             merit = named, len(cells) > 1 and bool(names), len(cells) > 1 and delimiter != " "
-            candidates.append((merit, Header(line, end, delimiter, names or cells, below[:8])))
+            candidates.append((merit, Header(line, end, delimiter, names or cells, below)))
     if not candidates:
         raise ValueError(
             f"the first {_TITLE_LINES} lines hold no header" if top.strip() else "the file is empty"
@@ -45,10 +54,10 @@ def find_header(body: bytes, settings: Settings) -> Header:
         "\n" in name and name.count(header.delimiter) > 1 for name in header.names
     ):
         raise ValueError(
-            f"line {header.line} opens a quote, so a cell spans many lines: close it, or delete it"
+            f"line {header.line} opens a quote that does not close in that line. Close it, or delete it"
         )
     first, *others = (name.replace("\n", " ") for name in header.names)
-    return header._replace(names=[first or INDEX, *others])
+    return header._replace(names=[first.removeprefix("# ") or INDEX, *others])
 
 
 class _Row(NamedTuple):

@@ -5,28 +5,36 @@ from collections.abc import Callable
 import numpy as np
 
 from pacbayes.formats.cells import Codes
-from pacbayes.formats.classes import NUMBER, UNREAD, meaning, numbered, read_codes
-from pacbayes.formats.columns import Choice, is_usual_label, listed
-from pacbayes.formats.sheet import MISSING, Flags, Sheet, spanning
+from pacbayes.formats.classes import UNREAD, numbered, read_codes
+from pacbayes.formats.columns import ColumnRoles, counted, is_usual_label, listed
+from pacbayes.formats.selection import check_rows
+from pacbayes.formats.sheet import Flags, Sheet, spanning
+from pacbayes.formats.values import form, is_missing, meaning
 from pacbayes.maths.errors import Field, InputError, Message
+
+_PROBABILITIES = (
+    "holds probabilities or scores, such as {!r}, not predicted classes. Turn them into classes first: "
+    "with (p >= 0.5).astype(int) for two classes, or with argmax for more"
+)
 
 
 class Predictions:
     """`table` is columns × rows of indices into `texts`, with the label first. Flags are for each text."""
 
-    def __init__(self, sheet: Sheet, choice: Choice, real: tuple[str, ...]) -> None:
+    def __init__(self, sheet: Sheet, roles: ColumnRoles) -> None:
         import pandas as pd  # slow to import, and most commands read no table
 
-        assert choice.label is not None
-        self.sheet, self.choice = sheet, choice
-        self.columns = [choice.label, *choice.classifiers]
+        assert roles.label is not None
+        self.sheet, self.roles = sheet, roles
+        self.columns = [roles.label, *roles.classifiers]
         self.table, self.texts = read_codes(sheet, self.columns)
         self.held = [pd.unique(column) for column in self.table]
-        self.meanings = numbered(map(meaning, self.texts))
-        declared = {name.strip().casefold() for name in real}
+        self.values = list(map(meaning, self.texts))
+        self.meanings = numbered(self.values)
+        declared = {name.strip().casefold() for name in roles.settings.classes}
         self.declared = self._flags(lambda text: text.casefold() in declared)
         self.filled = self._flags(bool)
-        self.missing = (self._flags(MISSING.fullmatch) & ~self.declared) | ~self.filled
+        self.missing = (self._flags(is_missing) & ~self.declared) | ~self.filled
         self.in_labels = self._among(self.held[0]) & self.filled
         self.is_label = self.in_labels & ~self.missing
         self.is_class = np.isin(self.meanings, self.meanings[self.is_label | self.declared])
@@ -36,56 +44,79 @@ class Predictions:
     def checked(self) -> Codes:
         """Each cell's class, such that a prediction is right where it equals the label."""
         self._choose_columns()
+        check_rows(self.sheet, self.roles, self.table[0])
         self._check_rows()
         self._check_cells()
         classes = self._classes()
+        self.class_names = {int(classes[code]): self.texts[code] for code in np.flatnonzero(self.is_label)}
+        self.class_names[self.texts.index(UNREAD)] = ""  # a missing label
         table: Codes = classes.astype(self.table.dtype)[self.table]
         table[0, self.missing[self.table[0]]] = self.texts.index(UNREAD)  # which no classifier predicts
         strange = ~np.isin(classes, classes[self.is_label | self.declared]) & ~self.missing
-        for caution, flagged in {
-            "Never wrong, so check for a copy of the true classes": (table == table[0]).all(axis=1),
-            "Predicts a class that no row has, so check that classes are written one way": self._holds(
-                strange
-            ),
-        }.items():
-            if names := listed(self._name(index + 1) for index in np.flatnonzero(flagged[1:])):
-                self.sheet.cautions.append(Message(f"{caution}: {names}"))
+        if names := self._names((table == table[0]).all(axis=1)):
+            self._caution(f"Never wrong: {names}. Check that this is not a copy of the true classes.")
+        if names := self._names(self._holds(strange)):
+            line, _, text = self._find(strange) or (0, "", "")
+            self._caution(
+                f"Some predictions of {names} are not among the true classes, such as {text[:40]!r} in line "
+                f"{line}. They count as wrong."
+            )
         return table
 
     def _choose_columns(self) -> None:
-        choice, table = self.choice, self.table
+        roles, table = self.roles, self.table
         fits = (self.is_class | self.miscased) & ~self.missing
         strange = ~fits & ~self.missing
         classes, strangers, filled = self._holds(fits), self._holds(strange), self._holds(self.filled)
         # A column of nothing but a marker that is also a label may always predict that class.
         classes = np.where(classes + strangers, classes, self._holds(self.in_labels))
         if classes[0] and not classes[1:].any():
-            raise InputError(
-                f"no prediction is a class of column {self._name(0)!r}, which has "
-                f"{self.texts[table[0, 0]][:40]!r} where they have {self.texts[table[1, 0]][:40]!r}: "
-                "write the classes one way, or check ",
-                Field("label"),
-            )
+            raise self._no_predictions()
         for index, column in enumerate(self.columns[1:], 1):
-            if not filled[index] and (column in choice.nameless or not choice.explicit):
-                choice.left_out[column] = "empty"
-            elif classes[0] and not classes[index] and not choice.explicit:
-                choice.left_out[column] = "no value is a class"
+            is_chosen = column in roles.chosen
+            if not filled[index] and (column in roles.nameless or not is_chosen):
+                roles.left_out[column] = "empty"
+            elif classes[0] and not classes[index] and not is_chosen:
+                roles.left_out[column] = "no value is a class"
             elif self.texts[table[index, -1]] == UNREAD:
-                choice.doubts[column] = "has too many different values to be a classifier"
-            elif choice.explicit or not classes[0]:  # with no labels, the fault is theirs
+                roles.doubts[column] = "has too many different values to be a classifier"
+            elif is_chosen or not classes[0]:  # with no labels, the fault is theirs
                 continue
             elif strangers[index] >= classes[0] and (odd := strange[table[index]]).mean() > 0.5:
-                like = self.texts[table[index, odd.argmax()]][:40]
-                choice.doubts[column] = (
-                    f"is no classifier, as most of its values, like {like!r}, are no class"
-                )
-            elif is_usual_label(choice.folded[column]) and (table[index] == table[0]).all():
-                choice.doubts[column] = "is a copy of the true classes"
-        kept = [index for index, column in enumerate(self.columns) if column not in choice.left_out]
+                roles.doubts[column] = self._describe(index, self.texts[table[index, odd.argmax()]])
+            elif is_usual_label(roles.folded[column]) and (table[index] == table[0]).all():
+                roles.doubts[column] = "is a copy of the true classes"
+        kept = [index for index, column in enumerate(self.columns) if column not in roles.left_out]
         self.table, self.held = table[kept], [self.held[index] for index in kept]
         self.columns = [self.columns[index] for index in kept]
-        choice.settled()
+
+    def _holds_probabilities(self, index: int) -> bool:
+        values = [self.values[code] for code in self.held[index][:100] if not self.missing[code]]
+        return bool(values) and all(value in ("0", "1") or value.startswith("0.") for value in values)
+
+    def _describe(self, index: int, text: str) -> str:
+        """Why a column with values like `text` is not taken for predictions."""
+        if self._holds_probabilities(index) and form(meaning(text)) == "fraction":
+            return _PROBABILITIES.format(text[:40])
+        return f"has values that are not classes of {self._name(0)!r}, such as {text[:40]!r}"
+
+    def _no_predictions(self) -> InputError:
+        label, cause = self._name(0), "no column holds predicted classes. "
+        for index in range(1, len(self.columns)):
+            if self._holds_probabilities(index) and self.held[index].size > self.held[0].size:
+                text = self.texts[self.table[index, 0]]
+                return InputError(cause, f"Column {self._name(index)!r} {_PROBABILITIES.format(text[:40])}")
+        index = min(range(1, len(self.columns)), key=lambda index: self.held[index].size)
+        ours, theirs = (self.texts[self.table[each, 0]][:40] for each in (0, index))
+        advice = "If the other columns are features, add a column with each model's predictions"
+        if self.held[index].size <= self.held[0].size:
+            advice = f"If these are predictions, write the classes in the same way. {advice}"
+        return InputError(
+            cause,
+            f"Column {label!r} has {ours!r} where {self._name(index)!r} has {theirs!r}. {advice}. If "
+            f"{label!r} does not hold the true classes, change ",
+            Field("label"),
+        )
 
     def _check_rows(self) -> None:
         delimiter, least = self.sheet.header.delimiter, len(self.sheet.header.names) - 1
@@ -93,55 +124,69 @@ class Predictions:
             raise ValueError("in " + spanning(found[0], found[2].count("\n") + 1))
         if self.missing[self.held[0]].any():
             keep = ~np.all(self.missing[self.table], axis=0)
-            self.sheet.keep(keep, *_if_real(self.texts[self.table[0, keep.argmin()]]))
+            advice = _if_real(self.texts[self.table[0, keep.argmin()]])
+            if not keep.any():
+                raise InputError("every row holds only missing values", *advice)
+            if (lost := self.sheet.lines[~keep]).size:
+                rows = f"{counted(lost.size, 'row')}, from line {lost[0]},"
+                self._caution(f"Left out {rows} with only missing values", *advice, ".")
+            self.sheet.keep(keep)
             self.table = self.table.compress(keep, axis=1)
-        if found := self._find(self.is_label & ~self.declared & self._flags(self._name(0).__eq__)):
-            raise ValueError(
-                f"{found[1]} holds {found[2]!r}, so it repeats the header: delete it, and check that the "
-                "rows are not repeated too"
-            )
-        for row in sorted({0, self.table.shape[1] - 1}):
-            self._check_outer_row(row)
+        self._check_summary_rows()
 
-    def _check_outer_row(self, row: int) -> None:
-        """Totals stand below a table, and units above it. Either has a label of its own."""
-        label = self.table[0, row]
-        if self.missing[label] or self.declared[label] or np.count_nonzero(self.table[0] == label) > 1:
-            return
-        line, text = self.sheet.lines[row], self.texts[label][:40]
-        is_class = self.is_class.copy()
-        if [code for code in np.flatnonzero(self.is_label) if not NUMBER.fullmatch(self.texts[code])] == [
-            label
-        ]:
-            is_class[label] = np.count_nonzero(self.is_label) < 3  # a word among numbers, such as a unit
-        if is_class[self.table[1:, row]].mean() < 0.5 and self.table.shape[1] > 1:
+    def _check_summary_rows(self) -> None:
+        """Refuse totals, means, units and repeated headers.
+
+        Such a row has an unusual label, and most of its other cells are not classes. In the middle of the
+        table, a rare class could look the same, so there a cell's form must differ too: a word among
+        numbers, say, or a fraction among whole numbers.
+        """
+        labels = self.table[0]
+        counts = np.bincount(labels, minlength=len(self.texts))
+        forms = numbered(map(form, self.values))
+        usual_forms = forms[self.is_label & (counts > 1)]
+        odd_form = ~np.isin(forms, usual_forms if usual_forms.size else forms)
+        predicted = np.isin(self.meanings, self.meanings[np.concatenate(self.held[1:])])
+        odd_label = (odd_form & (counts > 0)) | (self._flags(self._name(0).__eq__) & ~predicted)
+        odd_label[labels[[0, -1]]] |= counts[labels[[0, -1]]] == 1
+        suspect = (odd_label | ~predicted) & self.is_label & ~self.declared
+        (rows,) = np.nonzero(suspect.take(labels)) if suspect.any() else (np.arange(0),)
+        cells = self.table[1:, rows]
+        is_odd = np.where(odd_label[labels[rows]], (odd_form | ~self.is_class)[cells], odd_form[cells])
+        if (summaries := rows[is_odd.mean(axis=0) > 0.5]).size and labels.size > 1:
+            line, text = self.sheet.lines[summaries[0]], self.texts[labels[summaries[0]]][:40]
+            if text == self._name(0):
+                raise ValueError(f"line {line} repeats the header. Delete it, and any rows that are repeated")
             raise InputError(
-                f"line {line} is no example: no other row has the label {text!r}, and its other cells are "
-                "no class either. Delete it",
+                f"line {line} looks like a summary or a note, not an example: its label is {text!r}, and its "
+                "other cells are not classes. Delete it, and any other summary rows",
                 *_if_real(text),
             )
-        self.sheet.cautions.append(
-            Message(f"Line {line} alone has the label {text!r}: delete it if it holds totals or units.")
-        )
+        for row in rows[odd_label[labels[rows]] & (counts[labels[rows]] == 1)][:3]:
+            line, text = self.sheet.lines[row], self.texts[labels[row]][:40]
+            self._caution(
+                f"Only line {line} has the label {text!r}. If it is a summary or a note, delete it."
+            )
 
     def _check_cells(self) -> None:
         may_be_real = self.in_labels & self._among(np.concatenate(self.held[1:]))
         if found := self._find(self.missing & ~may_be_real):
             _, place, text = found
             cause = f"holds {text!r}, which marks a missing value" if text else "is empty"
-            raise InputError(f"{place} {cause}: fill it in, or delete the row", *_if_real(text))
+            raise InputError(f"{place} {cause}. Fill it in, or delete the row", *_if_real(text))
         if found := self._find(self.miscased):
             _, place, text = found
             twin = self.texts[
                 (self.is_label & self._flags(lambda t: t.casefold() == text.casefold())).argmax()
             ]
             raise ValueError(
-                f"{place} holds {text!r}, but the true classes have {twin!r}: spell each one way"
+                f"{place} holds {text!r}, but the true classes have {twin!r}. Write each class in one way"
             )
         if found := self._find(self.missing):
             _, place, text = found
-            said = f"A missing value never counts as right, and {place} holds {text!r}"
-            self.sheet.cautions.append(Message(said, *_if_real(text), "."))
+            self._caution(
+                f"A missing value never counts as right, and {place} holds {text!r}", *_if_real(text), "."
+            )
 
     def _classes(self) -> Codes:
         """Each text's class. Two spellings of one meaning are one class only if no column holds both."""
@@ -154,12 +199,21 @@ class Predictions:
                 if (other := seen.setdefault(meanings[code], code)) != code:
                     twins.setdefault(meanings[code], f"{self.texts[other]!r} and {self.texts[code]!r}")
         if twins:
-            said = f"One column holds both {next(iter(twins.values()))}, so they count as different classes."
-            self.sheet.cautions.append(Message(f"{said} If they are the same, write it one way."))
+            self._caution(
+                f"One column holds both {next(iter(twins.values()))}, so they count as different classes. "
+                "If they are one class, write it in one way."
+            )
         return np.where(np.isin(meanings, list(twins)), np.arange(meanings.size), meanings)
 
+    def _caution(self, *parts: str) -> None:
+        self.sheet.cautions.append(Message(*parts))
+
+    def _names(self, flagged: Codes) -> str:
+        """Of the classifiers among the flagged columns."""
+        return listed(self._name(index + 1) for index in np.flatnonzero(flagged[1:]))
+
     def _name(self, index: int | np.intp) -> str:
-        return self.choice.names[self.columns[index]]
+        return self.roles.names[self.columns[index]]
 
     def _flags(self, test: Callable[[str], object]) -> Flags:
         return np.fromiter(map(bool, map(test, self.texts)), bool)

@@ -4,17 +4,17 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pacbayes.maths import checks
 from pacbayes.maths.certificate import THEOREM, Certificate, assumptions, certify, certify_summary
-from pacbayes.maths.holdout import HoldOut, hold_out
+from pacbayes.maths.holdout import HoldOut, class_bounds, hold_out
 from pacbayes.maths.vote import VOTE_BOUNDS, VoteCertificate, bound_vote
 
 FORMAT = 1
 MAX_BYTES = 2**26
 TOLERANCE = 1e-9
-_PROSE = ("inputs", "purposes", "theorem", "assumptions")  # wording may change; values may not
+_PROSE = ("inputs", "purposes", "theorem", "assumptions")  # the wording may change, but not the values
 
 # What each part of a table's certificate is for.
 PURPOSES = {
@@ -29,18 +29,39 @@ PURPOSES = {
 }
 
 
+class Best(NamedTuple):
+    """The classifier with the fewest mistakes. It is picked on these rows, so all m share δ."""
+
+    name: str
+    error: float
+    holdout_bound: float
+
+
+class ClassBound(NamedTuple):
+    name: str
+    rows: int
+    mistakes: int
+    bound: float
+
+
 @dataclass(frozen=True)
 class Record:
     inputs: Mapping[str, Any]
     certificate: Certificate
     vote: VoteCertificate | None = None
     uniform_vote: HoldOut | None = None
+    best: Best | None = None
+    classes: tuple[ClassBound, ...] = ()
 
     def fields(self) -> dict[str, Any]:
         c, vote = self.certificate, self.vote
         fields: dict[str, Any] = {"format": FORMAT}
         if self.uniform_vote:
             fields["uniform_vote"] = self.uniform_vote._asdict()
+        if self.best:
+            fields["best"] = self.best._asdict()
+        if self.classes:
+            fields["class_risks"] = {each.name: each.bound for each in self.classes}
         fields |= {"inputs": self.inputs, **asdict(c)}
         fields |= {"confidence": c.confidence, "is_vacuous": c.is_vacuous}
         if "sha256" in self.inputs:
@@ -49,7 +70,7 @@ class Record:
                 **{key: getattr(vote, key) for key in ("vote_error", *VOTE_BOUNDS)},
             }
         if self.uniform_vote:
-            fields["purposes"] = {key: PURPOSES[key] for key in ("uniform_vote", "gibbs", "vote")}
+            fields["purposes"] = PURPOSES
         return fields | {"theorem": THEOREM, "assumptions": [*assumptions(c), *(vote.notes if vote else ())]}
 
     def to_json(self) -> str:
@@ -86,7 +107,39 @@ def record(inputs: Mapping[str, Any]) -> Record:
         raise Inconsistent("inputs: the posterior is uniform, but uniform_vote_mistakes is not vote_mistakes")
     error = None if mistakes is None else mistakes / gibbs.n
     vote = bound_vote(gibbs, posterior, tandem_loss, min(disagreement, 0.5), error)
-    return Record(inputs, gibbs, vote, None if uniform is None else hold_out(uniform, gibbs.n, gibbs.delta))
+    uniform_vote = None if uniform is None else hold_out(uniform, gibbs.n, gibbs.delta)
+    if "table" not in inputs:  # an older file, which has neither of the last two parts
+        return Record(inputs, gibbs, vote, uniform_vote)
+    return Record(inputs, gibbs, vote, uniform_vote, _best(inputs, gibbs), _classes(inputs, gibbs))
+
+
+def _best(inputs: Mapping[str, Any], gibbs: Certificate) -> Best | None:
+    errors, names = checks.vector("errors", inputs["errors"]), inputs["classifiers"]
+    if not isinstance(names, list) or len(names) != errors.size:
+        raise Inconsistent("inputs: classifiers must have one name for each entry of errors")
+    winner = int(errors.argmin())
+    mistakes = round(errors[winner] * gibbs.n)
+    if not math.isclose(mistakes, errors[winner] * gibbs.n, rel_tol=TOLERANCE):
+        raise Inconsistent(f"inputs: errors[{winner}] is not a whole number of mistakes divided by n")
+    if errors.size == 1 and mistakes != inputs.get("uniform_vote_mistakes"):
+        raise Inconsistent("inputs: there is one classifier, but uniform_vote_mistakes is not its mistakes")
+    share = gibbs.delta if errors.size == 1 else math.nextafter(gibbs.delta / errors.size, 0)
+    return Best(names[winner], *hold_out(mistakes, gibbs.n, share)) if share else None
+
+
+def _classes(inputs: Mapping[str, Any], gibbs: Certificate) -> tuple[ClassBound, ...]:
+    counts = inputs.get("classes", {})
+    if not isinstance(counts, dict) or not all(isinstance(each, dict) for each in counts.values()):
+        raise ValueError("inputs: classes must give the rows and the mistakes of each class")
+    rows = [checks.count("rows", each["rows"]) for each in counts.values()]
+    mistakes = [checks.count("mistakes", each["mistakes"], least=0) for each in counts.values()]
+    if not counts:
+        return ()
+    if (sum(rows), sum(mistakes)) != (gibbs.n, inputs.get("vote_mistakes")):
+        raise Inconsistent("inputs: the rows and mistakes in classes do not add up to n and vote_mistakes")
+    if any(wrong > size for wrong, size in zip(mistakes, rows, strict=True)):
+        raise Inconsistent("inputs: one of the classes has more mistakes than rows")
+    return tuple(map(ClassBound, counts, rows, mistakes, class_bounds(mistakes, rows, gibbs.delta)))
 
 
 def _mistakes(inputs: Mapping[str, Any], key: str, n: int, most: float) -> int | None:
@@ -111,22 +164,24 @@ def verify(text: str) -> list[str]:
     except (ValueError, RecursionError) as error:
         raise ValueError(f"the file is not JSON: {error}") from None
     if not isinstance(saved, dict) or "format" not in saved or not isinstance(saved.get("inputs"), dict):
-        raise ValueError('the file is no saved certificate: it needs a "format" and "inputs"')
+        raise ValueError('the file is not a saved certificate: it needs the keys "format" and "inputs"')
     if saved["format"] != FORMAT:
         raise ValueError(f"format is {saved['format']!r}, but this version of pacbayes reads format {FORMAT}")
     try:
         fresh = record(saved["inputs"]).fields()
     except KeyError as error:
-        raise ValueError(f"inputs lacks {error}") from None
+        raise ValueError(f"the key {error} is missing from the saved certificate") from None
     except Inconsistent as error:
         return [str(error)]
-    fresh = {"vote": None, "uniform_vote": None} | fresh  # so that a vote which nothing supports fails
+    fresh = dict.fromkeys(("vote", "uniform_vote", "best", "class_risks")) | fresh  # so an added bound fails
     return [d for key in fresh if key not in _PROSE for d in _differences(key, saved.get(key), fresh[key])]
 
 
 def _differences(name: str, saved: Any, fresh: Any) -> list[str]:
     if isinstance(fresh, dict) and isinstance(saved, dict):
-        return [d for key in fresh for d in _differences(f"{name}.{key}", saved.get(key), fresh[key])]
+        return [
+            d for key in fresh | saved for d in _differences(f"{name}.{key}", saved.get(key), fresh.get(key))
+        ]
     if isinstance(fresh, list) and isinstance(saved, list) and len(saved) == len(fresh):
         return [d for i, value in enumerate(fresh) for d in _differences(f"{name}[{i}]", saved[i], value)]
     if isinstance(fresh, float) and type(saved) in (int, float) and abs(saved) < 1e308:

@@ -1,39 +1,45 @@
 """A table, certified: what the command prints and the page shows. It is small, and can be pickled."""
 
-import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pacbayes.formats.columns import Columns, listed
-from pacbayes.formats.record import Record, record
+from pacbayes.formats.columns import Columns, counted, listed
+from pacbayes.formats.record import Best, ClassBound, Record, record
 from pacbayes.maths import printing
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import Message
-from pacbayes.maths.holdout import HoldOut, hold_out
+from pacbayes.maths.holdout import HoldOut, why_worthless
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.maths.optimal_vote import lowest_tandem
-from pacbayes.maths.vote import vote_mistakes
+from pacbayes.maths.vote import VOTE_BOUNDS, vote_mistakes
 from pacbayes.maths.voters import Voters, pair_statistics
 
 if TYPE_CHECKING:
     from pacbayes.formats.table import Table
 
 UNIFORM, OPTIMISED, OPTIMISED_VOTE = "Uniform", "Optimised", "Optimised vote"
+MAX_CLASS_BOUNDS = 1000  # each takes a search of its own
 
-OPTIMISED_NOTE = (
-    "This posterior is the best for the Gibbs certificate, not for the vote. It makes a different vote, "
-    "and often a worse one, so the uniform vote stands beside it."
+POSTERIOR_NOTES = {
+    OPTIMISED: "The optimised weights are the best for the Gibbs bound. Their vote is often a worse one.",
+    OPTIMISED_VOTE: "The optimised weights lower the tandem bound.",
+}
+NO_VOTE_NOTE = "The bounds on a vote need losses that are 0 or 1, and these are not."
+_GIBBS_NOTE = "The Gibbs classifier draws one of the classifiers at random for each prediction."
+_VOTE_NOTES = (
+    "In the uniform vote, all the classifiers have the same weight. A tie counts as an error.",
+    _GIBBS_NOTE,
+    "Each bound holds on its own, so choose one before you look. To quote the smallest of k, use δ/k.",
 )
-OPTIMISED_VOTE_NOTE = "This posterior lowers the tandem bound. The uniform vote stands beside it."
-POSTERIOR_NOTES = {OPTIMISED: OPTIMISED_NOTE, OPTIMISED_VOTE: OPTIMISED_VOTE_NOTE}
-NO_VOTE_NOTE = "The bounds on the vote need losses that are 0 or 1, and these are not."
 
 
-class Best(NamedTuple):
-    name: str
-    error: float
+class Bound(NamedTuple):
+    key: str  # classifier, uniform_vote, best, gibbs, or a key of VOTE_BOUNDS
+    covers: str  # the way of predicting whose true risk is bounded
+    method: str
+    error: float | None  # on these rows
     bound: float
 
 
@@ -43,7 +49,8 @@ class Report:
     columns: Columns
     cautions: tuple[Message, ...]
     records: dict[str, Record]  # by posterior: any that were optimised, then UNIFORM
-    best: Best | None  # the best single classifier, with its hold-out bound at δ/m
+    class_sizes: tuple[int, ...]
+    predicts_one_class: bool
 
     @property
     def record(self) -> Record:
@@ -52,30 +59,103 @@ class Report:
 
     @property
     def uniform_vote(self) -> HoldOut | None:
-        """None, like `best` and each record's `vote`, unless the losses are 0 or 1."""
         return self.record.uniform_vote
 
     @property
-    def headline(self) -> str | None:
-        if self.uniform_vote is None:
-            return None
-        confidence = printing.confidence_percent(self.record.certificate.delta)
-        risk = printing.risk_percent(self.uniform_vote.holdout_bound)
-        return f"With {confidence} confidence, the uniform vote's true risk is at most {risk}."
+    def best(self) -> Best | None:
+        return self.record.best
+
+    @property
+    def classes(self) -> tuple[ClassBound, ...]:
+        """For one classifier, a bound on its error within each true class. They all hold together."""
+        return self.record.classes
+
+    @property
+    def answer(self) -> Bound:
+        """The one bound that the report leads with."""
+        return self._bounds()[0]
+
+    @property
+    def others(self) -> tuple[Bound, ...]:
+        return self._bounds()[1:]
+
+    def _bounds(self) -> tuple[Bound, ...]:
+        """A hold-out bound comes first, because it is usually tighter. It needs losses of 0 or 1."""
+        record, names = self.record, self.columns.classifiers
+        gibbs = record.certificate.gibbs_loss, record.certificate.upper_risk
+        if len(names) == 1:
+            method = "hold-out" if record.uniform_vote else "PAC-Bayes"
+            return (
+                Bound("classifier", f"the classifier {names[0]!r}", method, *(record.uniform_vote or gibbs)),
+            )
+        weights = "uniform" if len(self.records) == 1 else "optimised"
+        bounds = []
+        if record.uniform_vote:
+            bounds.append(Bound("uniform_vote", "the uniform vote", "hold-out", *record.uniform_vote))
+        if record.best:
+            name, error, bound = record.best
+            bounds.append(
+                Bound(
+                    "best", f"the best single classifier, {name}", f"hold-out, δ/{len(names)}", error, bound
+                )
+            )
+        bounds.append(Bound("gibbs", f"the {weights} Gibbs classifier", "PAC-Bayes", *gibbs))
+        if vote := record.vote:
+            for key, (method, _) in VOTE_BOUNDS.items():
+                bounds.append(Bound(key, f"the {weights} vote", method, vote.vote_error, getattr(vote, key)))
+        return tuple(bounds)
+
+    @property
+    def remark(self) -> str:
+        """Why the answer is worthless, if it is."""
+        return why_worthless(self.answer.bound, self.class_sizes, self.predicts_one_class)
+
+    @property
+    def headline(self) -> str:
+        answer, certificate = self.answer, self.record.certificate
+        risk, subject = f"{answer.covers}'s true risk", "the classifiers"
+        if answer.key == "classifier":
+            risk, subject = f"the true risk of {answer.covers}", "it"
+        return (
+            f"With {printing.confidence_percent(certificate.delta)} confidence, {risk} is at most "
+            f"{printing.risk_percent(answer.bound)}, on {counted(certificate.n, 'example')} that {subject} "
+            f"must not have seen. {self.remark}"
+        ).rstrip()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How to read the bounds."""
+        if len(self.columns.classifiers) == 1:
+            return ()
+        notes = _VOTE_NOTES if self.record.vote else (_GIBBS_NOTE, NO_VOTE_NOTE)
+        return (*notes, *(POSTERIOR_NOTES[name] for name in self.records if name in POSTERIOR_NOTES))
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        who = "the classifier" if len(self.columns.classifiers) == 1 else "the classifiers in the table"
+        return (
+            "The rows are independent examples, from the distribution that the predictions are for.",
+            f"These rows were not used to train, tune or choose {who}.",
+        )
 
     @property
     def column_lines(self) -> list[str]:
         """The label, the classifiers and what was left out."""
-        label = [f"Label: {self.columns.label}"] * (self.columns.label is not None)
+        label = [] if self.columns.label is None else [f"Label: {self.columns.label}"]
         reasons: dict[str, list[str]] = {}
         for name, why in self.columns.left_out.items():
             reasons.setdefault(why, []).append(name)
-        left_out = [f"Left out: {listed(names, 20)} ({why})" for why, names in reasons.items()]
+        left_out = [f"Left out: {listed(names, 8)} ({why})" for why, names in reasons.items()]
         return [*label, f"Classifiers: {listed(self.columns.classifiers, 8)}", *left_out]
 
 
-def report(table: "Table", delta: float, optimise: bool = False, optimise_vote: bool = False) -> Report:
-    """Certify with the uniform posterior, and with the best for the Gibbs or the tandem bound if asked."""
+def report(
+    table: "Table", delta: float, optimise: bool = False, optimise_vote: bool = False, name: str = ""
+) -> Report:
+    """Certify with the uniform posterior, and with the best for the Gibbs or the tandem bound if asked.
+
+    `name` is the file's, for the saved record.
+    """
     n, m = table.losses.shape
     errors = table.losses.T.mean(axis=1)  # along the contiguous axis NumPy sums pairwise, to within 40ε
     uniform, votes = np.full(m, 1 / m), table.losses.dtype == bool
@@ -85,19 +165,28 @@ def report(table: "Table", delta: float, optimise: bool = False, optimise_vote: 
     if optimise:
         posteriors[OPTIMISED] = optimal_posterior(errors, n, delta)
     posteriors[UNIFORM] = uniform
-    inputs = {name: _inputs(table, errors, weights, delta) for name, weights in posteriors.items()}
+    inputs = {
+        key: {"table": name} | _inputs(table, errors, weights, delta) for key, weights in posteriors.items()
+    }
 
-    best, shared = None, {}
+    shared: dict[str, Any] = {}
     if votes:
         mistakes = inputs[UNIFORM].get("vote_mistakes")
         if mistakes is None:  # whatever the classes were, the vote can err only where half its members do
             mistakes = int(np.count_nonzero(2 * np.count_nonzero(table.losses, axis=1) >= m))
         shared["uniform_vote_mistakes"] = mistakes
-        if share := math.nextafter(delta / m, 0):  # the winner is picked on these rows, so all m share δ
-            winner = int(errors.argmin())
-            best = Best(table.columns.classifiers[winner], *hold_out(round(errors[winner] * n), n, share))
-    records = {name: record(each | shared) for name, each in inputs.items()}
-    return Report(_what_was_read(table), table.columns, table.cautions, records, best)
+    sizes = {} if table.labels is None else {c: int(k) for c, k in enumerate(np.bincount(table.labels)) if k}
+    cautions = table.cautions
+    if m == 1 and len(sizes) > MAX_CLASS_BOUNDS:
+        cautions += (Message(f"With over {MAX_CLASS_BOUNDS:,} classes, there is no bound for each class."),)
+    elif m == 1 and table.labels is not None:
+        wrong = np.bincount(table.labels[table.losses[:, 0]], minlength=max(sizes) + 1)
+        counts = {table.class_names[c]: {"rows": k, "mistakes": int(wrong[c])} for c, k in sizes.items()}
+        shared["classes"] = dict(sorted(counts.items()))
+    one_class = table.predictions is not None and table.predictions.min() == table.predictions.max()
+    records = {key: record(each | shared) for key, each in inputs.items()}
+    read = _what_was_read(table, len(sizes.keys() - {0}))
+    return Report(read, table.columns, cautions, records, tuple(sizes.values()), bool(one_class))
 
 
 def _inputs(table: "Table", errors: Floats, posterior: Floats, delta: float) -> dict[str, Any]:
@@ -105,6 +194,7 @@ def _inputs(table: "Table", errors: Floats, posterior: Floats, delta: float) -> 
         "sha256": table.sha256,
         "label": table.columns.label,
         "left_out": list(table.columns.left_out),
+        "where": list(table.where),
         "n": len(table.losses),
         "delta": delta,
         "classifiers": list(table.columns.classifiers),
@@ -118,13 +208,13 @@ def _inputs(table: "Table", errors: Floats, posterior: Floats, delta: float) -> 
     return inputs
 
 
-def _what_was_read(table: "Table") -> str:
-    def counted(count: int, one: str, many: str) -> str:
-        return f"{count:,} {one if count == 1 else many}"
-
+def _what_was_read(table: "Table", classes: int) -> str:
     n, m = table.losses.shape
-    if table.labels is not None:  # a missing label is 0
-        kind = counted(int(np.count_nonzero(np.bincount(table.labels)[1:])), "class", "classes")
+    rows = (
+        f"{n:,} of {table.file_rows:,} rows ({', '.join(table.where)})" if table.where else counted(n, "row")
+    )
+    if table.labels is not None:
+        kind = counted(classes, "class", "classes")
     else:
         kind = "0-1 losses" if table.losses.dtype == bool else "losses in [0, 1]"
-    return f"Read {counted(n, 'row', 'rows')}, {counted(m, 'classifier', 'classifiers')}, {kind}."
+    return f"Read {rows}, {counted(m, 'classifier')}, {kind}."

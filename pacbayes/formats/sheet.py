@@ -1,6 +1,6 @@
 """The rows below a table's header, a block at a time, each with its line."""
 
-import re
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from pacbayes.formats import cells, text
 from pacbayes.formats.cells import Codes
-from pacbayes.formats.columns import Settings
+from pacbayes.formats.columns import counted
 from pacbayes.formats.header import MAX_ROW, find_header
-from pacbayes.maths.errors import InputError, Message
+from pacbayes.formats.settings import Settings
+from pacbayes.maths.errors import Message
 
 MAX_CELLS = 10**8
 _BLOCK = 2**20  # bytes
-# What R, pandas, databases and spreadsheets write for a value that they lack.
-MISSING = re.compile(r"n/?a|<na>|-?nan|null|none|\?|\\n|#n/?[a-z]|#¡?¿?[\w/]+[!?]|err:\d{3}", re.IGNORECASE)
 
 Flags = NDArray[np.bool_]
 Progress = Callable[[float], None]
@@ -29,12 +28,23 @@ class Sheet:
             body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         self.header = find_header(body, settings)
         self.cautions: list[Message] = []
-        self._body, self._progress = body if body.endswith(b"\n") else body + b"\n", progress
+        self._body, self.progress = body if body.endswith(b"\n") else body + b"\n", progress
         self._width = len(self.header.names)
+        self.selected: Flags | None = None  # for each row of the file, whether it is read; None for all
+        self.rewind()
+
+    def rewind(self) -> None:
         self._lines: list[Codes] = []  # of the rows in each block
-        self._start, self._line, self._rows = 0, self.header.end + 1, 0  # where the next block starts
+        self._start, self._line, self.rows = 0, self.header.end + 1, 0  # where the next block starts
         for _ in range(self.header.end):
             self._start = self._line_end(self._start)
+
+    def from_the_top(self) -> "Sheet":
+        """A second reader of the same rows."""
+        sheet = copy.copy(self)
+        sheet.cautions, sheet.progress = [], lambda share: None
+        sheet.rewind()
+        return sheet
 
     @property
     def lines(self) -> Codes:
@@ -42,12 +52,12 @@ class Sheet:
         return np.concatenate(self._lines)
 
     def has_more(self) -> bool:
-        self._progress(self._start / len(self._body))
-        if self._rows * self._width > MAX_CELLS:
+        self.progress(self._start / len(self._body))
+        if self.rows * self._width > MAX_CELLS:
             raise ValueError(
-                f"the table has more cells than the limit of {MAX_CELLS:,}: certify fewer rows or classifiers"
+                f"the table has more cells than the limit of {MAX_CELLS:,}. Use fewer rows or classifiers"
             )
-        if self._start == len(self._body) and not self._rows:
+        if self._start == len(self._body) and not self.rows:
             raise ValueError(f"there are no rows below the header in line {self.header.line}")
         return self._start < len(self._body)
 
@@ -57,15 +67,25 @@ class Sheet:
         table = cells.plain(block, self.header.delimiter, self._width, columns, dtype)
         if table is None or not fit(table):
             return None
-        self._advance(len(block), len(table), self._line + np.arange(len(table)))
-        return table
+        return table[self._advance(len(block), len(table), self._line + np.arange(len(table)))]
+
+    def read_some(self, columns: list[int]) -> tuple[Codes, list[str]]:
+        """Like `read`, but quicker if a column may hold a new value in every row."""
+        import pandas as pd  # slow to import, and most commands read no table
+
+        if len(columns) < self._width:
+            table = self.read_plain(columns, object, lambda cells: all(map(str.strip, cells[:, 0])))
+            if table is not None:
+                codes, texts = pd.factorize(table.ravel("F"))
+                return codes.reshape(table.shape, order="F"), list(map(str.strip, texts))
+        return self.read(columns)
 
     def read(self, columns: list[int]) -> tuple[Codes, list[str]]:
         """The next block, without blank rows, as rows × `columns` of indices into a list of texts."""
         block = self._block()
         texts, codes, widths, spans = cells.split(block, self.header.delimiter)
         if not widths.size:
-            raise ValueError(f"line {self._line} opens a quote that never closes, or only after many lines")
+            raise ValueError(f"line {self._line} opens a quote that never closes. Close it, or delete it")
         count, lines = int(spans.sum()), self._line + spans.cumsum() - spans
         if "" in texts:
             filled = np.array(texts, object).astype(bool).take(codes)
@@ -77,19 +97,20 @@ class Sheet:
         if spans.max(initial=1) > 1 and not self.cautions:
             self.cautions.append(Message(f"In {spanning(lines[spans.argmax()], spans.max())}."))
         unread = block.count(b"\n") - count  # the lines of a row whose quote closes in the next block
-        self._advance(len(block.rsplit(b"\n", unread + 1)[0]) + 1, count, lines)
-        return codes.reshape(-1, self._width).take(columns, axis=1), texts
+        wanted = self._advance(len(block.rsplit(b"\n", unread + 1)[0]) + 1, count, lines)
+        return codes.reshape(-1, self._width)[wanted].take(columns, axis=1), texts
 
-    def keep(self, rows: Flags, *advice: str) -> None:
-        """Note that the other rows, which hold only missing values, are left out."""
-        if not rows.any():
-            raise InputError("every row holds only missing values", *advice)
-        if (lost := self.lines[~rows]).size:
-            which = "1 row, line" if lost.size == 1 else f"{lost.size:,} rows, from line"
-            self.cautions.append(
-                Message(f"Left out {which} {lost[0]}, with only missing values", *advice, ".")
-            )
-            self._lines = [self.lines[rows]]
+    def keep(self, rows: Flags) -> None:
+        self._lines = [self.lines[rows]]
+
+    def find_empty_row(self) -> tuple[int, bool] | None:
+        """The line of the first row of empty cells, and whether any other kind of row follows."""
+        row = self.header.delimiter * (self._width - 1) or '""'
+        position = self._body.find(f"\n{row}\n".encode())
+        if position < 0:
+            return None
+        is_followed = bool(self._body[position:].strip(f"{row}\n".encode()))
+        return self._body.count(b"\n", 0, position) + 2, is_followed
 
     def _block(self) -> bytes:
         size = max(_BLOCK, 500 * self._width)  # pandas has a cost for each column of each block
@@ -102,20 +123,22 @@ class Sheet:
             raise ValueError(f"line {line} is longer than the limit of {MAX_ROW // 2**20} MB")
         return end + 1
 
-    def _advance(self, size: int, count: int, lines: Codes) -> None:
-        """Past `size` bytes and `count` lines, in which rows start on `lines`."""
-        self._start, self._line, self._rows = self._start + size, self._line + count, self._rows + lines.size
-        self._lines.append(lines.astype(np.uint32))
+    def _advance(self, size: int, count: int, lines: Codes) -> Flags | slice:
+        """Move past `size` bytes and `count` lines, in which rows start on `lines`. Gives those selected."""
+        wanted = slice(None) if self.selected is None else self.selected[self.rows :][: lines.size]
+        self._start, self._line, self.rows = self._start + size, self._line + count, self.rows + lines.size
+        self._lines.append(lines[wanted].astype(np.uint32))
+        return wanted
 
     def _ragged(self, line: int, width: int, span: int) -> ValueError:
         if span > 1:
             return ValueError(f"in {spanning(line, span)}")
         return ValueError(
-            f"line {line} has {width} cell{'s' * int(width > 1)} but the header, line {self.header.line}, "
-            f"has {self._width}. Mend or delete the line that is wrong or is a note, and put any cell that "
-            f"holds {self.header.delimiter!r} in quotes"
+            f"line {line} has {counted(width, 'cell')}, but the header, line {self.header.line}, has "
+            f"{self._width}. Correct the wrong line, or delete it if it is a note. A cell that holds "
+            f"{self.header.delimiter!r} must be in quotes"
         )
 
 
 def spanning(line: int, lines: int) -> str:
-    return f"line {line}, a cell spans {lines:,} lines: check that no stray quote has swallowed rows"
+    return f"line {line}, a cell spans {lines:,} lines. Check for a quote that is not closed"

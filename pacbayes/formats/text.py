@@ -29,5 +29,5 @@ def decode(data: bytes) -> str:
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
     if text is None or decoded.contains_replacement_characters or "\0" in text:
-        raise ValueError("the file is not plain text: save it as UTF-8 text, or from a spreadsheet as CSV")
+        raise ValueError("the file is not plain text. Save it as UTF-8 text, or from a spreadsheet as CSV")
     return text

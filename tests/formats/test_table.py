@@ -80,9 +80,9 @@ def test_files_as_people_save_them_read_the_same(data):
         ("0,1,2\n1,0,1\n", [[1, 0, 1]]),
         ("only\n0.5\n\n25%\n", [[0.5], [0.25]]),
         ("rf (d=3; n=10),b\n1/4,0\n", [[0.25, 0]]),
-        ("a,b\n0,1\nNaN,#N/A\n1,1\n", [[0, 1], [1, 1]]),
+        ("a,b\n0,1\nNaN,#N/A\n1,0\n", [[0, 1], [1, 1], [1, 0]]),
         ("a;b\n1,000;25%\n", [[1, 0.25]]),
-        ("file,a,b\nx.png,0,1\nw.png,NA,\ny.png,1,1\n", [[0, 1], [1, 1]]),
+        ("file,a,b\nx.png,0,1\nw.png,NA,\ny.png,1,0\n", [[0, 1], [1, 1], [1, 0]]),
         ("a,b\n−0,1\n", [[0, 1]]),
         ("a,b,,\n0,1,,\n1,1,,\n", [[0, 1], [1, 1]]),
         ('"a" "b"\n"1" 0 1\n"2" 1 1\n', [[0, 1], [1, 1]]),
@@ -99,62 +99,62 @@ def test_losses(text, losses):
         ("PK\x03\x04\0\0", "label", "not plain text"),
         ("label,a\n\n", "label", "no rows below the header"),
         (CLEAN.replace("label", "kind"), "", "no column is named 'label'.*line 1, has kind, a, b, c"),
-        ("y,target,a\n1,1,1\n", "", "each of y, target could hold the true classes"),
+        ("y,target,a\n1,1,1\n", "", "true classes: y, target"),
         (",kind,a\n0,y,n\n1,n,n\n2,y,y\n", "", "no column is named 'label'"),
         ("kind,a,b\nx,y,z\ny,y,z\n", "", "no column is named 'label'"),
-        ("label,actual,a\n1,1,1\n0,0,1\n", "", "column 'actual' is a copy of the true classes"),
-        ("y,a,a_Correct\n1,1,True\n0,1,False\n", "", "column 'a_Correct' is no classifier"),
+        ("label,actual,a\n1,1,1\n0,0,1\n", "", "true classes: label, actual"),
+        ("y,a,a_Correct\n1,1,True\n0,1,False\n", "", "'a_Correct' has a name"),
         ("label,a,b\n" + ROWS + '1,0,"1\n' + ROWS, "", "line 102 opens a quote that never closes"),
         ("label,a,b\n" + ROWS + '1,0,"1\n' + ROWS + '1,0,1"\n', "", "line 102, a cell spans 102 lines"),
         ("label,a,b\n" + ROWS + '1,"0,1\n' + ROWS + '1,0,"1"\n', "", "line 102, a cell spans 102 lines"),
         ('label,a,"b\n' + ROWS, "", "line 1 opens a quote"),
         ('label,a,"b\n' + ROWS * 20, "", "line 1 opens a quote"),
-        ('label,a,"b\n' + ROWS + '1,0,1"\n' + ROWS, "", "line 1 opens a quote, so a cell spans many"),
+        ('label,a,"b\n' + ROWS + '1,0,1"\n' + ROWS, "", "line 1 opens a quote"),
         ('"a",' + '"' * 1900 + "\n1,1\n", "", "no column is named 'label'"),
         ("label," + "a," * 100_000 + "\n", "", "more columns than the limit of 20,000"),
-        ("label,a,b\n1,1,0,1\n1,0,0,1\n", "", "line 2 has 4 cells but the header, line 1, has 3"),
-        ("label,a,b\n" + ROWS + '"Total",50,50\n', "", "line 102 is no example.*'Total'"),
-        ("label,a,b\n" + ROWS + "Grand Total,,\n", "", "line 102 is no example"),
-        ("label,a,b\n" + ROWS + "Accuracy,0%,50%\n", "", "line 102 is no example"),
-        ("label,a,b\n(class),(predicted),(predicted)\n" + ROWS, "", "line 2 is no example"),
+        ("label,a,b\n1,1,0,1\n1,0,0,1\n", "", "line 2 has 4 cells.*line 1, has 3"),
+        ("label,a,b\n" + ROWS + '"Total",50,50\n', "", "line 102 .*not an example.*'Total'"),
+        ("label,a,b\n" + ROWS + "Grand Total,,\n", "", "line 102 .*not an example"),
+        ("label,a,b\n" + ROWS + "Accuracy,0%,50%\n", "", "line 102 .*not an example"),
+        ("label,a,b\n(class),(predicted),(predicted)\n" + ROWS, "", "line 2 .*not an example"),
         ("a,b\n0,1\n0,1.2.3\n", None, "line 3, column 'b', holds '1.2.3'"),
         ("a,b\n0,1/2/3\n", None, "holds '1/2/3'"),
         ("a,b\n0,0/0\n", None, "holds '0/0'"),
-        ("label,a,b\n-,-,-\n" + ROWS, "", "line 2 is no example"),
+        ("label,a,b\n-,-,-\n" + ROWS, "", "line 2 .*not an example"),
         ("label,a,b\n,x,y\n,y,y\n", "", "line 2, column 'label', is empty"),
         ("a,b\n0,1\n0,-0.5\n", None, "holds '-0.5'"),
         ('label,a\n"x\ny",1\n1,1\n1\n', "", "line 5 has 1 cell"),
-        ('label,a\n"a ""b""",x\n"A ""B""","a ""B"""\n', "", "the label 'a \"b\"'"),
+        ('label,a\n"a ""b""",x\n"A ""B""","a ""B"""\n', "", "label is 'a \"b\"'"),
         ("a,b\n0,0_1\n", None, "holds '0_1'"),
         ("a,b\n0,1\n1,\n", None, "line 3, column 'b', is empty"),
         ("Title\n\n" + CLEAN + "\n1,,1,1\n", "label", "line 8, column 'a', is empty"),
-        (CLEAN + "1,1\n", "label", "line 5 has 2 cells but the header, line 1, has 4"),
+        (CLEAN + "1,1\n", "label", "line 5 has 2 cells.*line 1, has 4"),
         (CLEAN + "1,1,1,1,1\n", "label", "line 5 has 5 cells"),
         (CLEAN + "1,1,NaN,1\n", "label", "line 5, column 'b', holds 'NaN', which marks a missing value"),
-        (CLEAN.replace(",c", ",id"), "label", "column 'id' is no classifier"),
-        ("label,a,score\n1,1,0.9\n0,1,0.6\n1,1,1.0\n", "label", "column 'score' is no classifier"),
+        (CLEAN.replace(",c", ",id"), "label", "'id' has the same value in lines 3 and 4"),
+        ("label,a,score\n1,1,0.9\n0,1,0.6\n1,1,1.0\n", "label", "'score' holds probabilities"),
         (
             "label,a,n\n" + "".join(f"{i % 2},1,{i}\n" for i in range(9)),
             "label",
-            "column 'n' is no classifier",
+            "'n' has values that are not classes",
         ),
         ("label,a\ncat,Cat\n", "label", "holds 'Cat', but the true classes have 'cat'"),
-        ("label,a\ncat,0\ndog,1\n", "label", "no prediction is a class of column 'label'"),
-        (CLEAN + CLEAN, "label", "line 5, column 'label', holds 'label', so it repeats the header"),
-        (CLEAN + "Total,4,4,1\n", "label", "line 5 is no example"),
-        (",a,b\n0,1,0\n1,0,0\nmean,0.5,0\n", None, "line 4 is the mean of the rows above"),
-        (CLEAN.replace(",c", ",fold"), "label", "column 'fold' is no classifier"),
+        ("label,a\ncat,0\ndog,1\n", "label", "'label' has 'cat' where 'a' has '0'"),
+        (CLEAN + CLEAN, "label", "line 5 repeats the header"),
+        (CLEAN + "Total,4,4,1\n", "label", "line 5 .*not an example"),
+        (",a,b\n0,1,0\n1,0,0\nmean,0.5,0\n", None, "line 4 is a summary"),
+        (CLEAN.replace(",c", ",fold"), "label", "'fold' has a name"),
         (CLEAN.replace(",c", ",a"), "label", "2 columns named 'a'"),
-        (CLEAN.replace(",c", ","), "label", "column 'column 4' has values but no name"),
+        (CLEAN.replace(",c", ","), "label", "'column 4' has values but no name"),
         ("a,b\n0,1\n0,1.5\n", None, "line 3, column 'b', holds '1.5', which is not a loss"),
         ("a,b\n0,nan\n", None, "line 2, column 'b', holds 'nan'"),
         ("My losses\na,b\n0,1\n", None, "line 1"),
         ("My losses,\na,b\n0,1\n", None, "line 1"),
-        ("0.1,0.2,\n0.3,0.4,\n", None, "line 1, holds losses"),
-        ("a,b\n0,5\n1,7\n1,1\n", None, "column 'b' holds many cells that are no loss"),
-        ("a,b,\n0,1,\n0,1,1\n", None, "column 'column 3' has values but no name"),
-        ("0,1,0\n1,1,0\n", None, "line 1, holds losses"),
-        ("label,a\n0,1\n", None, "column 'label' is no classifier"),
+        ("0.1,0.2,\n0.3,0.4,\n", None, "line 1 holds losses"),
+        ("a,b\n0,5\n1,7\n1,1\n", None, "'b' has many cells that are not losses"),
+        ("a,b,\n0,1,\n0,1,1\n", None, "'column 3' has values but no name"),
+        ("0,1,0\n1,1,0\n", None, "line 1 holds losses"),
+        ("label,a\n0,1\n", None, "'label' has a name"),
     ],
 )
 def test_nothing_is_guessed_in_silence(text, label, message):
@@ -164,8 +164,9 @@ def test_nothing_is_guessed_in_silence(text, label, message):
 
 def test_what_is_probably_a_mistake_is_pointed_out():
     never_wrong, stranger = map(str, read("label,a,copy\n1,1,1\n0,-1,0\n0,0,0\n1,1,1\n").cautions)
-    assert never_wrong.endswith("true classes: copy")
-    assert stranger.endswith("one way: a")
+    assert "Never wrong: copy" in never_wrong
+    assert "of a " in stranger
+    assert "'-1' in line 3" in stranger
     assert read("label,a,b\n" + ROWS).cautions == ()
 
 
@@ -195,8 +196,8 @@ def test_two_spellings_in_one_column_are_two_classes(one, other):
 
 def test_an_outer_row_with_a_label_of_its_own_is_named():
     table = read("label,a,b\n5,5,5\n" + ROWS + "7,7,1\n")
-    assert "Line 2 alone has the label '5'" in cautions(table)
-    assert "Line 103 alone has the label '7'" in cautions(table)
+    assert "line 2 has the label '5'" in cautions(table)
+    assert "line 103 has the label '7'" in cautions(table)
     assert len(read("label,a,b\n" + ROWS + "7,8,9\n", classes=("7",)).losses) == 101
     assert "Line 4 equals the mean" in cautions(read("a\n0.2\n0.4\n0.3\n", losses=True))
 
@@ -238,7 +239,7 @@ def test_columns_can_be_named_and_left_out():
     assert read("label,a[0],a0\n1,1,1\n", classifiers=("a[0]",)).columns.classifiers == ("a[0]",)
     with pytest.raises(ValueError, match="ignore names 'z'"):
         read(CLEAN, ignore=("z",))
-    with pytest.raises(ValueError, match=r"classifiers has 'z\*', which matches no column"):
+    with pytest.raises(ValueError, match=r"classifiers names 'z\*'"):
         read(CLEAN, classifiers=("z*",))
 
 
@@ -319,16 +320,16 @@ def test_too_many_cells_are_refused(monkeypatch):
 def test_losses_keep_every_digit():
     rng = np.random.default_rng(0)
     losses = (rng.uniform(size=2000) * 10.0 ** rng.integers(-6, 1, 2000)).tolist()
-    for top in "a\n", "a\nNA\n":
+    for top in "a\n", "a\n\n":
         assert read(top + "\n".join(map(repr, losses)), losses=True).losses[:, 0].tolist() == losses
 
 
 def test_blocks_of_plain_losses_and_of_other_cells_join_up():
     plain = "0,0.25,1\n" * 150_000
-    text = ",a,b\n" + plain + "1,NA,NA\n\n2,50%,0\n" + plain
+    text = ",a,b\n" + plain + "0,NA,NA\n\n0,50%,0\n" + plain
     table = read(text, losses=True)
-    assert table.losses.tolist() == [[0.25, 1]] * 150_000 + [[0.5, 0]] + [[0.25, 1]] * 150_000
-    assert "Left out 1 row, line 150002," in cautions(table)
+    assert table.losses.tolist() == [[0.25, 1]] * 150_000 + [[1, 1], [0.5, 0]] + [[0.25, 1]] * 150_000
+    assert "missing in 1 row, from line 150002" in cautions(table)
     with pytest.raises(ValueError, match="line 300005, column 'b', holds '2'"):
         read(text + "3,0,2\n", losses=True)
 
@@ -336,7 +337,7 @@ def test_blocks_of_plain_losses_and_of_other_cells_join_up():
 def test_a_column_left_out_for_its_first_rows_may_not_hold_losses_later():
     text = "a,b\n" + "0,x\n" * 600_000
     assert read(text, losses=True).columns.left_out == {"b": "no value is a loss"}
-    with pytest.raises(DoubtfulColumns, match="column 'b' holds many cells that are no loss"):
+    with pytest.raises(DoubtfulColumns, match="'b' has many cells that are not losses"):
         read(text + "0,1\n", losses=True)
 
 

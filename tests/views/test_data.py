@@ -218,9 +218,7 @@ def test_the_saved_file_is_what_the_command_writes(command, field, flags):
 
 def test_the_uniform_votes_hold_out_bound_comes_first_and_each_number_says_what_it_is_for():
     screen = Screen("view=data&data_example=1")
-    assert (
-        screen.texts(".sheet h2")[0] == "With 95% confidence, the uniform vote's true risk is at most 4.373%."
-    )
+    assert "the uniform vote's true risk is at most 4.373%" in screen.texts(".sheet h2")[0]
     assert float(screen.texts(".first b")[0]) == pytest.approx(beta.ppf(0.95, 29 + 1, 899 - 29), abs=1e-6)
     assert screen.html.index("4.373%") < screen.html.index("data-value")
     assert len(set(screen.texts(".purpose"))) == 4

@@ -61,7 +61,7 @@ class Job:
             return read
         top, table = read
         try:
-            certified = report(table, self.delta, self.optimise, self.optimise_vote)
+            certified = report(table, self.delta, self.optimise, self.optimise_vote, self.file.name)
         except ValueError as error:
             return Outcome(top, None, _message(error), table.columns)
         return Outcome(top, certified, columns=table.columns)
