@@ -1,1 +1,1 @@
-"""The Bokeh figures that views share, each built once, and the marks that update them."""
+"""The plots that views share: Bokeh figures, the data that fills them, and the kl plot as SVG."""

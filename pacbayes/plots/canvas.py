@@ -1,4 +1,4 @@
-"""What every Bokeh figure here shares.
+"""The colours, axes and JSON that all our Bokeh figures share.
 
 A figure is built empty, once for each process, and sent to the browser as JSON. From then on a change
 is only "marks": new columns for its named data sources, and ranges for its axes. That keeps Bokeh's
@@ -11,19 +11,27 @@ from functools import cache
 from typing import Any
 
 from bokeh.embed import json_item
-from bokeh.models import ColumnDataSource, CustomJSTickFormatter, LinearAxis, Range1d
+from bokeh.models import ColumnDataSource, LinearAxis, PrintfTickFormatter, Range1d
 from bokeh.plotting import figure
 
 # figure: the function that builds it. data: columns by source. description: for a screen reader.
 # x, y: ranges that the axis may take, each with an optional `label` and with `labels`: [x, anchor] by source.
 Marks = dict[str, Any]
 
-# Stand-ins that Bokeh accepts as colours. `figure_json` swaps each for the variable in theme.css.
+# The light theme of theme.css. On a page, `themed` swaps each colour for its CSS variable.
 COLOUR = {
-    role: f"#0f0f{index:02x}"
-    for index, role in enumerate(["paper", "ink", "muted", "rule", "loss", "kl", "budget", "risk", "alarm"])
+    "paper": "#fcfbf8",
+    "ink": "#20242b",
+    "muted": "#585f6b",
+    "rule": "#d9d6cd",
+    "loss": "#0a5fb4",
+    "kl": "#a12f7b",
+    "budget": "#925200",
+    "risk": "#006b56",
+    "alarm": "#b8231b",
 }
 FONT = "system-ui, sans-serif"
+TICKS = 4  # on an axis, about
 
 
 def empty_figure(**settings: Any) -> Any:
@@ -44,9 +52,9 @@ def empty_figure(**settings: Any) -> Any:
     plot.xgrid.visible = False
     plot.ygrid.update(grid_line_color=COLOUR["rule"], grid_line_alpha=0.6)
     for axis in plot.axis:
-        axis.ticker.desired_num_ticks = 4
+        axis.ticker.desired_num_ticks = TICKS
         if isinstance(axis, LinearAxis):  # Bokeh's own would write 0 as 0.000e+0 beside 5.000e-4
-            axis.update(formatter=CustomJSTickFormatter(code="return `${+tick.toPrecision(12)}`"))
+            axis.update(formatter=PrintfTickFormatter(format="%.12g"))
         axis.update(
             axis_line_color=COLOUR["muted"],
             major_tick_line_color=COLOUR["muted"],
@@ -70,9 +78,12 @@ def source(name: str, *columns: str) -> ColumnDataSource:
     return ColumnDataSource({column: [] for column in columns}, name=name)
 
 
+def themed(text: str) -> str:
+    for role, colour in COLOUR.items():
+        text = text.replace(colour, f"var(--{role})")
+    return text
+
+
 @cache
 def figure_json(build: Callable[[], Any]) -> str:
-    text = json.dumps(json_item(build()), separators=(",", ":"))
-    for role, stand_in in COLOUR.items():
-        text = text.replace(stand_in, f"var(--{role})")
-    return text
+    return themed(json.dumps(json_item(build()), separators=(",", ":")))

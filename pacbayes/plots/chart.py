@@ -1,4 +1,4 @@
-"""A picture as plain lines and dots, and its figure. Each style differs in shape as well as colour."""
+"""A chart of lines and dots, and its Bokeh figure. Each style differs in shape as well as colour."""
 
 import math
 from collections.abc import Mapping
@@ -63,8 +63,9 @@ def chart_figure(x_axis_type: str = "linear", y_axis_type: str = "linear") -> An
         colour, width = (COLOUR["ink"], 1.5) if style == "truth" else (COLOUR[style], 2.5)
         plot.line("x", "y", source=source(style, "x", "y"), color=colour, line_width=width, line_dash=dash)
     for style, (marker, role, size, alpha) in _DOTS.items():
-        look = {"marker": marker, "color": COLOUR[role], "size": size, "alpha": alpha}
-        plot.scatter("x", "y", source=source(style, "x", "y"), line_width=1.5 * (marker == "x"), **look)
+        appearance = {"marker": marker, "color": COLOUR[role], "size": size, "alpha": alpha}
+        width = 1.5 if marker == "x" else 0
+        plot.scatter("x", "y", source=source(style, "x", "y"), line_width=width, **appearance)
     return plot
 
 

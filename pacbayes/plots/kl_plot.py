@@ -1,4 +1,8 @@
-"""kl(q̂‖p) against p, with the budget as a level line and the upper risk where they cross."""
+"""The kl plot: kl(q̂‖p) against p, with the budget as a level line and the upper risk where they cross.
+
+`kl_figure` builds the empty Bokeh figure, once. `kl_marks` gives the data that fills it for a certificate;
+plots.js puts that into the figure, and svg.py draws the same data as a still picture.
+"""
 
 import math
 from collections.abc import Callable
@@ -17,12 +21,32 @@ from pacbayes.plots import ranges
 from pacbayes.plots.canvas import COLOUR, FONT, Marks, empty_figure, font, source
 from pacbayes.plots.ranges import Range
 
+Y_LABEL = "↑ how surprising each risk is, kl(q̂‖p)"
+X_LABEL = "true risk p (error on new data)"
+MARGIN = {"top": 24, "right": 18, "bottom": 50, "left": 56}  # pixels around the frame, in both drawings
+
+# Each label's colour and font size. Those in `AT_EDGE` have a height from 0 to 1, as a share of the frame.
+LABEL_STYLES = {
+    "loss_label": ("loss", 13),
+    "budget_label": ("budget", 13),
+    "risk_label": ("risk", 13),
+    "pinsker_label": ("kl", 12),
+    "band_label": ("risk", 12),
+    "excluded_label": ("muted", 12),
+    "truth_label": ("ink", 12),
+}
+AT_EDGE = ("pinsker_label", "band_label", "excluded_label", "truth_label")
+
 _HIGHEST = 1e6  # no finite kl between floats comes near; it stands for ∞ at p = 0 and p = 1
 _LABEL = ("x", "y", "text", "anchor", "dx", "dy")  # the browser adds the offsets, away from the anchor
 
 
 def kl_figure(truth: bool = False) -> Any:
-    plot = empty_figure(x_axis_label="true risk p", y_axis_label="kl(q̂‖p)")
+    plot = empty_figure(x_axis_label=X_LABEL, title=Y_LABEL)  # a title, so that it is not turned on its side
+    plot.update(**{f"min_border_{side}": size for side, size in MARGIN.items()})
+    plot.title.update(text_font=FONT, text_font_style="normal", standoff=8, offset=4 - MARGIN["left"])
+    plot.title.update(**font("", "muted", 12))
+    plot.xaxis.update(**font("axis_label_", "muted", 13))
     plot.extra_y_ranges = {"frame": Range1d(start=0, end=1)}
     plot.vstrip(
         x0="low",
@@ -58,13 +82,16 @@ def kl_figure(truth: bool = False) -> Any:
         "y_offset": "dy",
         "padding": 2,
         "text_font": {"value": FONT},
+        "background_fill_color": COLOUR["paper"],
+        "background_fill_alpha": 0.85,
+        "border_radius": 3,
+        "level": "annotation",  # which the frame does not cut off
     }
-    backed = {"background_fill_color": COLOUR["paper"], "background_fill_alpha": 0.85, "border_radius": 3}
-    for role in "loss", "budget", "risk":
-        plot.text("x", "y", source=source(f"{role}_label", *_LABEL), **text, **backed, **font("", role, 13))
-    for name, role in [("band_label", "risk")] + [("truth_label", "ink")] * truth:
-        look = {**text, **backed, **font("", role, 12)}
-        plot.text("x", "y", source=source(name, *_LABEL), y_range_name="frame", **look)
+    for name, (role, size) in LABEL_STYLES.items():
+        y_range = "frame" if name in AT_EDGE else "default"
+        plot.text(
+            "x", "y", source=source(name, *_LABEL), y_range_name=y_range, **text, **font("", role, size)
+        )
     plot.add_tools(
         HoverTool(
             renderers=[curve],
@@ -87,16 +114,18 @@ def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
     x_ranges = ranges.risk_ranges(low, min(1, relaxed) if pinsker else c.upper_risk)
     narrowest = min(x_ranges, key=lambda r: r[1] - r[0])
     curve = _curve(c.gibbs_loss, narrowest, (min(x_ranges)[0], max(end for _, end in x_ranges)))
-    parabola = curve["p"] * pinsker
+    parabola = curve["p"] if pinsker else []
     return {
         "figure": kl_figure,
         "data": {
             "curve": curve,
             "parabola": {"p": parabola, "y": [2 * (p - c.gibbs_loss) ** 2 for p in parabola]},
             "pinsker": {"x": [relaxed], "y": [level]} if pinsker and relaxed <= 1 else {"x": [], "y": []},
+            "pinsker_label": {"y": [1], "text": ["⋯ Pinsker's parabola"]},
+            "excluded_label": {"y": [1], "text": ["too surprising"]},
             **_crossing(c, low, float),
         },
-        "x": [{"range": _padded(r), "labels": _labels(c, low, r)} for r in x_ranges],
+        "x": [{"range": _padded(r), "labels": _labels(c, low, r, pinsker)} for r in x_ranges],
         # q̂'s label goes below 0.
         "y": [{"range": [_short(-0.17 * top, top), top]} for top in ranges.budget_tops(level)],
         "description": _description(c),
@@ -116,6 +145,8 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
     crossing["crossing"]["floor"] = [-top] * len(crossing["crossing"]["x"])
     side = 1 if true_risk < end / 2 else -1
     label = [round(true_risk + side * 0.015 * end, 3), "bottom_left" if side > 0 else "bottom_right"]
+    labels = _labels(c, low, limits) | {"truth_label": label}
+    labels.pop("excluded_label", None)  # every frame must have the same labels
     return {
         "figure": kl_truth_figure,
         "data": {
@@ -124,7 +155,7 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
             "truth": {"x": [round(true_risk, 3)]},
             "truth_label": {"y": [0], "text": [f"true risk {true_risk:.3f}"]},
         },
-        "x": [{"range": _padded(limits), "labels": _labels(c, low, limits) | {"truth_label": label}}],
+        "x": [{"range": _padded(limits), "labels": labels}],
         "y": [{"range": [_short(-0.36 * top, top), top]}],  # the true risk's label goes below q̂'s
         "description": f"{_description(c)} The true risk is {true_risk:.3f}.",
     }
@@ -140,16 +171,17 @@ def _crossing(c: Certificate, low: float, shortened: Callable[[float], float]) -
     crosses = drawn and c.gibbs_loss < 1
     low, loss, high, level = map(shortened, (low, c.gibbs_loss, c.upper_risk, _level(c)))
     values = printed(c)
-    risk = "no upper crossing: " * (not crosses) + f"risk ≤ {risk_percent(c.upper_risk)}"
+    risk = f"risk ≤ {risk_percent(c.upper_risk)}"
+    point = {"x": [high], "y": [level], "floor": [-level]}
     return {
         "band": {"low": [low], "high": [high]},
-        "level": {"y": [level] * drawn},
-        "crossing": {"x": [high] * crosses, "y": [level] * crosses, "floor": [-level] * crosses},
+        "level": {"y": [level] if drawn else []},
+        "crossing": point if crosses else {column: [] for column in point},
         "loss": {"x": [loss]},
-        "risk_label": {"y": [level], "text": [risk]},
+        "risk_label": {"y": [level], "text": [risk if crosses else f"no crossing: {risk}"]},
         "budget_label": {"y": [level], "text": [f"budget {values['budget']}"]},
-        "loss_label": {"y": [0], "text": [f"q̂ {values['gibbs_loss']}"]},
-        "band_label": {"y": [1], "text": ["risks still possible"]},
+        "loss_label": {"y": [0], "text": [f"error q̂ {values['gibbs_loss']}"]},
+        "band_label": {"y": [1], "text": ["still possible"]},
     }
 
 
@@ -157,7 +189,8 @@ def _description(c: Certificate) -> str:
     values = printed(c)
     return (
         f"The curve kl(q̂‖p) is zero at q̂ = {values['gibbs_loss']}, and stays within the budget of "
-        f"{values['budget']} up to p = {values['upper_risk']}."
+        f"{values['budget']} up to p = {values['upper_risk']}. "
+        f"So the true risk is at most {risk_percent(c.upper_risk)}."
     )
 
 
@@ -185,8 +218,9 @@ def _curve(q: float, narrow: Range, wide: Range) -> dict[str, list[float]]:
     return {"p": p.tolist(), "kl": [float(f"{y:.3g}") for y in np.minimum(kl(q, p), _HIGHEST)]}
 
 
-def _labels(c: Certificate, low: float, limits: Range) -> Marks:
-    """Each label has a row of its own: the top, above the level line, below it, and below zero."""
+def _labels(c: Certificate, low: float, limits: Range, pinsker: bool = False) -> Marks:
+    """The x and the anchor of each label that shows. There are four rows, so that labels do not collide:
+    the top, above the level line, below it, and below zero."""
     start, end = limits
 
     def has_room(x: float, share: float = 0.52) -> bool:
@@ -197,9 +231,15 @@ def _labels(c: Certificate, low: float, limits: Range) -> Marks:
 
     room = has_room(c.upper_risk)
     at_end = has_room(c.upper_risk, 0.6)  # the budget's label is shorter, and clear of the curve there
-    return {
+    labels = {
         "risk_label": label(c.upper_risk, above=not room, rightward=room),
         "budget_label": label(end if at_end else start, room, not at_end),
         "loss_label": label(c.gibbs_loss, False, has_room(c.gibbs_loss, 0.35)),  # away from the drop line
         "band_label": label(low if has_room(low) else c.upper_risk, False, has_room(low)),
     }
+    if pinsker:
+        labels["pinsker_label"] = label(end, False, False) if has_room(low) else label(start, False, True)
+        del labels["band_label"]
+    elif at_end and has_room(low, 0.08):
+        labels["excluded_label"] = label(end, False, False)
+    return labels

@@ -8,7 +8,7 @@ from param.parameterized import Event
 
 from pacbayes.web.templating import PLACE, Fragments
 
-Part = tuple[param.Parameterized, str]  # a model, and the name of its method
+Part = tuple[param.Parameterized, str]  # a Param object, and the name of its method
 
 
 class Parts:
@@ -19,7 +19,7 @@ class Parts:
         changed: Callable[[], None],
     ) -> None:
         self._render, self._find, self._changed = render, find, changed
-        self._kept: dict[Part, tuple[Fragments, list[str]]] = {}
+        self._rendered: dict[Part, tuple[Fragments, list[str]]] = {}
         self._known: set[Part] = set()
         self._watched: set[param.Parameterized] = set()
         self._dependents: defaultdict[tuple[param.Parameterized, str], set[Part]] = defaultdict(set)
@@ -27,37 +27,37 @@ class Parts:
     def fragments(self, name: str) -> Fragments:
         """A part and all that is inside it. A part that is nowhere on the page costs nothing."""
         part = self._find(name)
-        if part not in self._kept:
-            self._follow(part)
+        if part not in self._rendered:
+            self._watch_dependencies(part)
             own = self._render(part, name)
-            self._kept[part] = (
+            self._rendered[part] = (
                 own,
                 [each for html in own.values() for each in PLACE.findall(html) if each not in own],
             )
-        own, inner = self._kept[part]
+        own, inner = self._rendered[part]
         found = dict(own)
         for each in inner:
             found |= self.fragments(each)
         return found
 
     def forget(self) -> None:
-        self._kept.clear()
+        self._rendered.clear()
 
-    def watch(self, model: param.Parameterized) -> None:
-        if model not in self._watched:
-            self._watched.add(model)
-            model.param.watch(self._outdate, list(model.param))
+    def watch(self, owner: param.Parameterized) -> None:
+        if owner not in self._watched:
+            self._watched.add(owner)
+            owner.param.watch(self._drop_outdated, list(owner.param))
 
-    def _follow(self, part: Part) -> None:
+    def _watch_dependencies(self, part: Part) -> None:
         if part not in self._known:
             self._known.add(part)
-            model, method = part
-            for dependency in model.param.method_dependencies(method):
+            owner, method = part
+            for dependency in owner.param.method_dependencies(method):
                 self.watch(dependency.inst)
                 self._dependents[dependency.inst, dependency.name].add(part)
 
-    def _outdate(self, *events: Event) -> None:
+    def _drop_outdated(self, *events: Event) -> None:
         for event in events:
             for part in self._dependents.get((event.obj, event.name), ()):
-                self._kept.pop(part, None)
+                self._rendered.pop(part, None)
         self._changed()

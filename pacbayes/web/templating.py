@@ -19,6 +19,7 @@ from markupsafe import Markup
 from pacbayes.formats.numbers import format_numbers
 from pacbayes.maths import certificate, printing
 from pacbayes.plots.canvas import Marks, figure_json
+from pacbayes.plots.svg import page_svg
 
 Fragments = dict[str, str]
 
@@ -112,12 +113,16 @@ def render(source: jinja2.Template, name: str, context: Mapping[str, Any]) -> Fr
         figure = marks["figure"].__name__
         fragments[f"figure:{figure}"] = figure_json(marks["figure"])
         data(f"plot:{name}", marks | {"figure": figure, "subject": subject, "ghost": ghost})
-        return Markup('<div class="plot" id="plot-{0}" data-figure="{0}" data-own></div>').format(name)
+        still = piece("still", lambda: "") if name == "kl" else ""  # `compose` draws it
+        box = Markup('<div class="plot" id="plot-{0}" data-figure="{0}" data-own>{1}</div>')
+        return box.format(name, still)
 
     fragments[name] = source.render(context, part=place, piece=piece, data=data, plot=plot).strip()
     return fragments
 
 
 def compose(fragments: Mapping[str, str], name: str = "root") -> Markup:
-    """A fragment with the others in their places, as page.js does it."""
+    """A fragment with the others in their places, as page.js does it, and with the still plot."""
+    if name == "still":
+        return Markup(page_svg(json.loads(fragments["plot:kl"])))
     return Markup(PLACE.sub(lambda match: compose(fragments, match[1]), fragments.get(name, "")))

@@ -15,6 +15,7 @@ from pacbayes.state import link
 from pacbayes.state.experiment import Experiment, starting_values
 from pacbayes.web import templating
 from pacbayes.web.parts import Part, Parts
+from pacbayes.web.saved_plot import saved_plot
 from pacbayes.web.shell import RefusedText, Shell, is_local
 from pacbayes.web.templating import Fragments
 from pacbayes.web.view import View, action
@@ -118,7 +119,7 @@ class Visit(Shell):
     def act(self, name: str, value: str = "", message: str | None = None) -> None:
         """Work a control. Bad input leaves the state as it was, and a notice."""
         with self.batch_updates(message):
-            if name not in ("hello", "ping"):
+            if name not in ("hello", "ping", "draw_svg"):
                 self.alerts = ()
             try:
                 self.handler(name)(value)
@@ -180,6 +181,12 @@ class Visit(Shell):
     @action
     def ping(self, _: str) -> None:
         """Answered like any message, which shows that the connection lives."""
+
+    @action
+    def draw_svg(self, _: str) -> None:
+        """Send the file for "Save plot as SVG". It is drawn only on request, so that a click stays cheap."""
+        for subscriber in self.subscribers:
+            subscriber({"svg": saved_plot(self.fragments()), "answers": ""})
 
     def cancel_work(self) -> None:
         """Drop the slow work of a visitor who has left."""

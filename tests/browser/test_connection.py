@@ -1,23 +1,84 @@
 import re
+from contextlib import nullcontext
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import box, enter, press, radio, settle, shows
-from tests.running import Server
+from tests.browser.reading import box, certified, enter, link, press, radio, settle, shows
+from tests.running import ROOT, Server
 from tests.visiting import POINT, WORKED
 
+EDGES = "line => { const { left, top, right } = line.getBoundingClientRect(); return [left, top, right]; }"
+BOKEH_FRAME = """() => {
+  const plot = Bokeh.index.roots.find((view) => view.frame);
+  const [{ x, y }, frame] = [plot.el.getBoundingClientRect(), plot.frame.bbox];
+  const ticks = (axis, dimension) => plot.views.get_one(axis).tick_coords.major[dimension];
+  return {
+    edges: [x + frame.left, y + frame.top, x + frame.right, y + frame.bottom],
+    ticks: [...ticks(plot.model.left[0], 1), ...ticks(plot.model.below[0], 0)],
+  };
+}"""
+RECORD_RISKS = """() => {
+  window.risks = new Set();
+  const record = () => risks.add(document.querySelector("[data-value=upper_risk]").textContent);
+  const changes = { subtree: true, childList: true, characterData: true };
+  new MutationObserver(record).observe(document.body, changes);
+}"""
 
-def test_a_click_before_the_connection_is_kept(new_page, server):
-    page, held = new_page("about:blank"), []
+
+def open_without_bokeh(new_page, url, **settings):
+    """The page, and a function that lets BokehJS arrive."""
+    page, held = new_page("about:blank", **settings), []
     page.route("**/bokeh.min.js*", lambda route: held.append(route))
-    page.goto(server.url, wait_until="commit")
+    page.goto(url, wait_until="commit")
+    return page, lambda: held[0].continue_()
+
+
+def still_plot(page):
+    return page.locator("svg[data-plot][role=img]")
+
+
+@pytest.mark.parametrize("host", ["pacbayes serve", "panel serve"])
+def test_the_preset_controls_answer_before_bokeh_has_loaded(new_page, server, host):
+    with nullcontext(server) if host == "pacbayes serve" else Server.panel(ROOT / "app.py") as running:
+        page, let_bokeh_load = open_without_bokeh(new_page, f"{running.url}?delta=0.01")
+        radio(page, "Point").click()
+        radio(page, "200").click()
+        expected = certified({"posterior": "Point", "n": "200", "delta": "0.01"})
+        shows(page, expected)
+        expect(still_plot(page)).to_contain_text(f"budget {expected[2]}")
+        page.evaluate(RECORD_RISKS)
+        let_bokeh_load()
+        settle(page)
+        assert link(page) == {"posterior": "Point", "n": "200", "delta": "0.01"}
+        assert set(page.evaluate("[...risks]")) <= {expected[3]}  # no older state came back in between
+
+
+def test_any_other_click_before_the_connection_is_kept_and_hides_the_results(new_page, server):
+    page, let_bokeh_load = open_without_bokeh(new_page, server.url)
     shows(page, WORKED)
-    radio(page, "Point").click()
     press(page, "Edit the numbers")
+    radio(page, "Point").click()
     shows(page, ["…"] * 4)
-    held[0].continue_()
+    let_bokeh_load()
     shows(page, POINT)
     expect(box(page, "Any n")).to_be_visible()
+
+
+@pytest.mark.parametrize(("query", "width"), [("", 1280), ("errors=Perfect&n=10000", 375), ("embed=1", 253)])
+def test_bokeh_draws_the_frame_and_the_ticks_where_the_still_plot_had_them(new_page, server, query, width):
+    page, let_bokeh_load = open_without_bokeh(new_page, f"{server.url}?{query}", width=width)
+    box_of_plot = page.locator("#plot-kl").bounding_box()
+    left, bottom = (still_plot(page).locator("> line").nth(i).evaluate(EDGES) for i in (0, 1))
+    ticks = [
+        float(text) for text in still_plot(page).locator("> g").first.locator("text").all_text_contents()
+    ]
+    let_bokeh_load()
+    expect(still_plot(page)).to_have_count(0)
+    assert page.locator("#plot-kl").bounding_box() == box_of_plot
+    drawn = page.evaluate(BOKEH_FRAME)
+    assert drawn["edges"] == pytest.approx([left[0], left[1], bottom[2], bottom[1]], abs=1.5)
+    assert drawn["ticks"] == pytest.approx(ticks)
 
 
 def test_a_choice_made_during_a_long_stall_is_kept_with_no_reload(new_page, server):

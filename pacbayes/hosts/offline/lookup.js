@@ -48,7 +48,7 @@ class Lookup {
 
   async send_msg({ id, name, value }) {
     if (name === "open") this.open(value);
-    else if (name !== "hello" && name !== "ping") this.act(name, value);
+    else if (!["hello", "ping", "draw_svg"].includes(name)) this.act(name, value);
     await this.load(this.fields.view);
     this.listener({ ...(name === "ping" ? {} : this.frame()), answers: id });
   }

@@ -13,6 +13,7 @@ from bs4 import BeautifulSoup
 from pacbayes.hosts.offline.contents import Axes
 from pacbayes.state import link
 from pacbayes.web.parts import Part
+from pacbayes.web.saved_plot import saved_plot
 from pacbayes.web.templating import Fragments
 from pacbayes.web.visit import Visit
 
@@ -50,6 +51,8 @@ class Recorder(Visit):
             self._set_state(state)
             frame = self.fragments()
             del frame["link"]  # it also holds what was chosen in other views
+            if any('data-tool="svg"' in html for html in frame.values()) and "plot:kl" in frame:
+                frame["svg"] = saved_plot(frame)
             yield frame | {"modes": self._in_modes(frame), "actions": self._actions(frame, state)}
 
     def on_return(self, key: str) -> State:

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import panel as pn
 from bokeh.document import Document
 
+from pacbayes.formats.presets import CONTROLS
 from pacbayes.hosts.panel.channel import MessageChannel
 from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
@@ -21,8 +22,9 @@ def serve_page(
     files: Mapping[str, Path | None] | None = None,
     shared_at: str = "",
     views: Sequence[type[View]] = VIEWS,
+    preview_suffix: str = "",
 ) -> None:
-    """Fill the current session's document."""
+    """Fill the current session's document. preview.js adds `preview_suffix` to the page's own path."""
     pn.extension(browser_info=False)  # without this call, Panel sends every extension's scripts
     document = pn.state.curdoc
     if document is None:
@@ -45,7 +47,9 @@ def serve_page(
             visit=visit,
             certificate=experiment.certificate(),
             styles=assets.styles(tuple(views)),
-            script=assets.script(tuple(views)),
+            script=assets.script(tuple(views), Path(__file__).with_name("preview.js")),
+            preview_suffix=preview_suffix,
+            preview_fields=list(CONTROLS),
         )
         document.on_session_destroyed(lambda _: visit.cancel_work())
         content = MessageChannel(visit, margin=0)

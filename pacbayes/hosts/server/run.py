@@ -18,7 +18,7 @@ from tornado.netutil import bind_sockets
 from tornado.process import task_id
 
 from pacbayes.hosts.panel.page import serve_page
-from pacbayes.hosts.server import network, scripts, stopping, websocket
+from pacbayes.hosts.server import network, preview, scripts, stopping, websocket
 from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web.visit import Visit
@@ -47,20 +47,21 @@ def run(
     shared = network.public_urls(public_host) or own  # a container's own addresses are no use outside it
 
     def page() -> Any:  # returns nothing: it fills the document itself
-        serve_page(presets, files, shared_at=next(iter(shared), ""))
+        serve_page(presets, files, shared_at=next(iter(shared), ""), preview_suffix=preview.SUFFIX)
 
     # The forks hold one end of this pipe and the parent the other, so they stop however it does.
     parent, (orphaned, alive) = os.getpid(), os.pipe()
-    visit.fragments()  # so that no visitor waits for the templates to compile and the figure to build
+    visit.html()  # so that no visitor waits for the templates to compile and the figure to build
     websocket.install_handler()
     gc.freeze()  # Panel collects garbage after visitors leave; this keeps the imports out of that pause
+    preview_route = f"/app{preview.SUFFIX}", preview.Preview, {"presets": presets, "files": files}
     server = get_server(
         {"/app": page},
         port=port,
         address=address,
         websocket_origin=network.allowed_origins(port, share, public_host),
         num_procs=processes,
-        extra_patterns=scripts.ROUTES,
+        extra_patterns=[*scripts.ROUTES, preview_route],
         compress_response=True,
     )
     stopping.stop_on_signals()  # again, because Panel has just set a handler of its own

@@ -11,6 +11,7 @@ export class Connection {
   sent = 0;
   sender = Math.random().toString(36).slice(2); // a notebook can show one Explorer twice
   lost = false;
+  received = {}; // fragments that are not shown yet
 
   constructor(page, link, ownsPage) {
     this.page = page;
@@ -27,8 +28,8 @@ export class Connection {
   attach(model) {
     this.model = model;
     model.on("msg:custom", (update) => this.receive(update));
-    model.document?.on_event("connection_lost", () => this.lose());
-    this.post();
+    model.document?.on_event("connection_lost", () => this.handleLostConnection());
+    this.sendNext();
   }
 
   get choices() {
@@ -36,7 +37,8 @@ export class Connection {
   }
 
   get isBehind() {
-    return this.choices.some(({ name }) => this.lost || !this.page.shownAtOnce.includes(name));
+    const isShown = ({ name, previewed }) => previewed || this.page.shownAtOnce.includes(name);
+    return this.choices.some((choice) => this.lost || !isShown(choice));
   }
 
   isPending(name, value) {
@@ -49,12 +51,24 @@ export class Connection {
     if (how.gesture && this.queue.length > 1 && this.queue.at(-1).gesture === how.gesture) this.queue.pop().answered();
     return new Promise((answered) => {
       this.queue.push({ id: `${this.sender} ${++this.sent}`, name, value, answered, ...how });
-      if (this.queue.length === 1) this.post();
-      if (this.lost) this.remember();
+      if (this.queue.length === 1) this.sendNext();
+      if (this.lost) this.storeUnanswered();
       if (how.unseen) return;
       this.page.root.setAttribute("aria-busy", "true");
-      if (this.isBehind) this.slow ??= setTimeout(() => this.page.hideResults(), this.lost ? 0 : SLOW);
+      if (this.isBehind) this.slowTimer ??= setTimeout(() => this.page.hideResults(), this.lost ? 0 : SLOW);
     });
+  }
+
+  // The page shows the result of these choices already; see preview.js.
+  markPreviewed(choices) {
+    for (const choice of choices) choice.previewed = true;
+    this.showResults();
+  }
+
+  showResults() {
+    clearTimeout(this.slowTimer);
+    this.slowTimer = this.isBehind ? setTimeout(() => this.page.hideResults(), SLOW) : undefined;
+    delete this.page.root.dataset.waiting;
   }
 
   // Resolves once the page shows the result of everything that the visitor has done.
@@ -66,25 +80,21 @@ export class Connection {
     return !this.page.fragments.root || this.choices.length > 0 || this.page.data("busy");
   }
 
-  post() {
-    clearTimeout(this.silent);
+  sendNext() {
+    clearTimeout(this.silenceTimer);
     if (!this.queue.length) return;
     const { id, name, value } = this.queue[0];
     this.model?.send_msg({ id, name, value });
-    this.silent = setTimeout(() => this.doubt(id), SILENT);
+    this.silenceTimer = setTimeout(() => this.handleSilence(id), SILENT);
   }
 
   receive({ answers, ...fragments }) {
     const message = answers === this.queue[0]?.id ? this.queue.shift() : undefined;
-    if (message && !this.lost) this.tell("");
-    if (message && !message.unseen && !(this.isBehind && "waiting" in this.page.root.dataset)) {
-      clearTimeout(this.slow);
-      this.slow = this.isBehind ? setTimeout(() => this.page.hideResults(), SLOW) : undefined;
-      delete this.page.root.dataset.waiting;
-    }
-    if (!message?.unseen || Object.keys(fragments).length) this.page.update(fragments, message);
-    if (!this.isPending("open") && this.page.fragments.root) this.link.set(this.page.fragments.link, message);
-    if (message) this.post();
+    if (message && !this.lost) this.showStatus("");
+    Object.assign(this.received, fragments);
+    // Until the last previewed choice is answered, the answers are older than what the page shows.
+    if (!this.queue.some(({ previewed }) => previewed)) this.showReceived(message);
+    if (message) this.sendNext();
     message?.answered();
     if (this.isBusy) this.page.root.setAttribute("aria-busy", "true");
     else {
@@ -93,32 +103,41 @@ export class Connection {
     }
   }
 
-  tell(words) {
+  showReceived(message) {
+    const { page, received } = this;
+    this.received = {};
+    if (message && !message.unseen && !(this.isBehind && "waiting" in page.root.dataset)) this.showResults();
+    if (!message?.unseen || Object.keys(received).length) page.update(received, message);
+    if (!this.isPending("open") && page.fragments.root) this.link.set(page.fragments.link, message);
+  }
+
+  showStatus(words) {
     this.page.root.querySelector(":scope > .lost")?.remove();
     if (words) this.page.root.insertAdjacentHTML("afterbegin", `<p class="lost" role="alert">${words}</p>`);
   }
 
   // A stalled server may still answer, with an upload in its memory. One that serves pages but not us will not.
-  async doubt(id) {
+  async handleSilence(id) {
     if (this.lost) return;
-    if (!this.ownsPage) return this.tell("Python is not answering. If its kernel was restarted, run the cell again.");
+    if (!this.ownsPage)
+      return this.showStatus("Python is not answering. If its kernel was restarted, run the cell again.");
     if (!this.page.fragments.root) {
-      return this.tell(
+      return this.showStatus(
         "Still connecting. If nothing comes, whoever runs the server may need to name this address with --public-host.",
       );
     }
-    this.tell("The server is not answering. Waiting…");
+    this.showStatus("The server is not answering. Waiting…");
     await this.serverIsUp();
     await pause(SILENT / 2);
     if (this.queue[0]?.id === id) this.reload();
   }
 
-  async lose() {
+  async handleLostConnection() {
     if (this.lost || !this.ownsPage) return;
     this.lost = true;
-    this.remember();
+    this.storeUnanswered();
     if (this.choices.length) this.page.hideResults();
-    this.tell("The connection to the server is lost. Reconnecting…");
+    this.showStatus("The connection to the server is lost. Reconnecting…");
     await this.serverIsUp();
     this.reload();
   }
@@ -132,14 +151,14 @@ export class Connection {
   }
 
   // The link holds the last answered state. What was refused, chosen or typed since is sent again after a reload.
-  remember() {
+  storeUnanswered() {
     const inputs = [...this.page.root.querySelectorAll("[aria-invalid]")];
     const unanswered = [...inputs, ...this.choices, ...this.page.edited].map(({ name, value }) => ({ name, value }));
     this.link.write("replaceState", { unanswered });
   }
 
   reload() {
-    this.remember();
+    this.storeUnanswered();
     location.reload();
   }
 }

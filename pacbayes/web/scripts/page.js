@@ -66,8 +66,8 @@ export class Page extends EventTarget {
   }
 
   // An element marked data-own is a script's to fill. A held input shows a newer value than Python knows.
-  morph() {
-    Idiomorph.morph(this.body, this.html("root"), {
+  morph(html = this.html("root")) {
+    Idiomorph.morph(this.body, html, {
       morphStyle: "innerHTML",
       restoreFocus: false,
       callbacks: {

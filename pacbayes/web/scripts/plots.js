@@ -1,7 +1,6 @@
 // Draws marks into the Bokeh figures that Python built. See plots/canvas.py.
 
 const BASE_FONT = 15;
-const SLIDE = { width: 960, height: 540, margin: 24, type: 20 }; // of a saved picture
 
 // The figure in the page's own colours, and with type and lines that grow with the page's type.
 function styled(json, style) {
@@ -11,7 +10,7 @@ function styled(json, style) {
     if (typeof value === "string" && /^\d+px$/.test(value)) return `${parseFloat(value) * scale}px`;
     if ((key === "line_width" || key === "size") && value?.type === "value")
       return { ...value, value: value.value * scale };
-    return key === "line_width" && typeof value === "number" ? value * scale : value;
+    return /^(line_width|offset|min_border_)/.test(key) && typeof value === "number" ? value * scale : value;
   });
 }
 
@@ -28,28 +27,21 @@ function removeFigure(view) {
   Bokeh.documents.splice(Bokeh.documents.indexOf(owner), 1);
 }
 
-// Lines of text that fit a width.
-function wrapped(text, font, width) {
-  const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-  ruler.font = font;
-  const lines = [""];
-  for (const word of text.split(/\s+/)) {
-    if (ruler.measureText(`${lines.at(-1)} ${word}`).width > width) lines.push(word);
-    else lines.push(`${lines.pop()} ${word}`.trim());
-  }
-  return lines;
-}
-
 export class Plot {
   element = document.createElement("div");
-  look = "";
+  builtFor = ""; // the figure, font size and colour of the Bokeh view
   ghosts = {};
   axes = {};
   work = Promise.resolve();
 
+  // Python's drawing in the first HTML. It covers Bokeh's figure until that is drawn.
+  get still() {
+    return this.element.parentNode?.querySelector("svg[data-plot]");
+  }
+
   // The last state stays as a ghost; through one `gesture`, the state in which it began.
   set(place, text, figures, gesture) {
-    if (this.element.parentNode !== place) place.replaceChildren(this.element);
+    if (this.element.parentNode !== place) place.append(this.element);
     if (text === this.text) return;
     const [last, marks] = [this.marks, JSON.parse(text)];
     const moved = JSON.stringify(last?.data) !== JSON.stringify(marks.data);
@@ -63,6 +55,7 @@ export class Plot {
     this.marks = marks;
     this.gesture = gesture;
     this.json = figures(marks.figure);
+    if (this.still?.getAttribute("aria-label") !== marks.description) this.still?.remove();
     this.element.setAttribute("role", "img");
     this.element.setAttribute("aria-label", marks.description);
     this.element.toggleAttribute("data-ghost", Object.keys(this.ghosts).length > 0);
@@ -72,21 +65,22 @@ export class Plot {
     this.work = this.work.catch(console.error).then(async () => {
       if (!this.element.isConnected) return;
       const style = getComputedStyle(this.element);
-      const look = [this.marks.figure, style.fontSize, style.color].join();
-      if (look !== this.look) {
+      const wanted = [this.marks.figure, style.fontSize, style.color].join();
+      if (wanted !== this.builtFor) {
         if (this.view) removeFigure(this.view);
-        [this.view, this.look] = [undefined, ""];
+        [this.view, this.builtFor] = [undefined, ""];
         try {
           this.view = await embedFigure(styled(this.json, style), this.element);
         } catch (error) {
           if (this.element.isConnected) throw error;
           return; // the visitor left the view while Bokeh was building
         }
-        [this.look, this.drawn] = [look, undefined];
+        [this.builtFor, this.drawn] = [wanted, undefined];
       }
-      if (this.drawn !== this.marks && look.startsWith(`${this.marks.figure},`))
+      if (this.drawn !== this.marks && wanted.startsWith(`${this.marks.figure},`))
         this.fill(this.view.model, this.ghosts);
       this.drawn = this.marks;
+      if (this.still) await this.view.ready.then(() => this.still?.remove());
     });
   }
 
@@ -96,7 +90,8 @@ export class Plot {
     for (const [name, columns] of Object.entries(this.marks.data)) {
       data[`ghost:${name}`] = ghosts[name] ?? Object.fromEntries(Object.keys(columns).map((column) => [column, []]));
     }
-    for (const [name, [at, anchor]] of Object.entries(x.labels ?? {})) {
+    for (const name of Object.keys(this.marks.data).filter((each) => each.endsWith("_label"))) {
+      const [at, anchor] = x.labels[name] ?? [NaN, "top_left"]; // Bokeh draws nothing at NaN
       const [dx, dy] = [anchor.endsWith("left") ? 6 : -6, anchor.startsWith("top") ? 4 : -4];
       data[name] = { ...data[name], x: [at], anchor: [anchor], dx: [dx], dy: [dy] };
     }
@@ -109,49 +104,5 @@ export class Plot {
       range.setv({ start: wanted.range[0], end: wanted.range[1] });
       if (wanted.label) axis.axis_label = wanted.label;
     }
-  }
-
-  // A copy at the size of a slide, drawn out of sight by Bokeh's SVG backend, under a title and any warnings.
-  async asSvg([title, ...warnings]) {
-    const { width, height, margin, type } = SLIDE;
-    const stage = document.createElement("div");
-    stage.style.cssText = `position: fixed; left: -200vw; top: 0; width: ${width}px; height: ${height}px; font-size: 22px`;
-    this.element.after(stage);
-    const style = getComputedStyle(stage);
-    const item = styled(this.json, style);
-    Object.assign(item.doc.roots[0].attributes, { output_backend: "svg", min_border: margin, min_border_left: 110 });
-    const view = await embedFigure(item, stage);
-    this.fill(view.model, {});
-    await view.ready;
-    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-    const picture = new DOMParser().parseFromString(
-      view.export("svg", false).ctx.get_serialized_svg(true),
-      "image/svg+xml",
-    );
-
-    const add = (parent, tag, attributes) => {
-      const element = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", tag));
-      for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-      return element;
-    };
-    const font = `${type}px ${style.fontFamily}`;
-    const lines = [title, ...warnings].flatMap((text, i) =>
-      wrapped(text, font, width - 3 * margin).map((line) => [line, i ? "--alarm" : "--ink"]),
-    );
-    const top = margin / 2 + 1.4 * type * lines.length;
-    const svg = add(document.createDocumentFragment(), "svg", {
-      width,
-      height: top + height,
-      viewBox: `0 0 ${width} ${top + height}`,
-    });
-    add(svg, "rect", { width: "100%", height: "100%", fill: style.getPropertyValue("--paper").trim() });
-    for (const [i, [line, colour]] of lines.entries()) {
-      const look = { fill: style.getPropertyValue(colour).trim(), "font-size": type, "font-family": style.fontFamily };
-      add(svg, "text", { x: margin, y: margin / 2 + 1.4 * type * (i + 1), ...look }).textContent = line;
-    }
-    add(svg, "g", { transform: `translate(0 ${top})` }).append(...picture.documentElement.childNodes);
-    removeFigure(view);
-    stage.remove();
-    return new XMLSerializer().serializeToString(svg);
   }
 }

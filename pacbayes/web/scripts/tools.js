@@ -1,4 +1,4 @@
-// What the browser does by itself. Each tool waits for the page to be current, so it takes what is shown.
+// The buttons that copy, save or open something. Each waits until the results are current.
 
 // Resolves once the results are current, and rejects if a refused field keeps them from being so.
 async function current({ root, connection }) {
@@ -29,21 +29,19 @@ async function copy(app, button, read) {
 
 async function save(app, button, { detail }, name, read) {
   if (detail > 1) return;
-  if (
-    !(await current(app).then(
-      () => true,
-      () => false,
-    ))
-  )
+  try {
+    await current(app);
+  } catch {
     return flash(button, "Not yet");
+  }
   const href = URL.createObjectURL(new Blob([await read()]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-function captions({ root }) {
-  const lines = [...root.querySelector(".sentence").childNodes].map(({ textContent }) => textContent.trim());
-  return lines.filter(Boolean);
+async function plotAsSvg({ connection, page }) {
+  await connection.send("draw_svg", "", { unseen: true });
+  return page.fragments.svg;
 }
 
 async function openPage({ connection, link }) {
@@ -60,6 +58,5 @@ export const TOOLS = {
   page: (app, _, { detail }) => detail > 1 || openPage(app),
   copy: (app, button) => copy(app, button, () => app.page.data(button.value)),
   save: (app, button, event) => save(app, button, event, button.value, () => app.page.data(button.value)),
-  svg: (app, button, event) =>
-    save(app, button, event, "certificate.svg", () => app.page.plots.kl.asSvg(captions(app))),
+  svg: (app, button, event) => save(app, button, event, "certificate.svg", () => plotAsSvg(app)),
 };

@@ -1,0 +1,83 @@
+"""The kl plot as SVG, drawn from the marks and ranges that Bokeh gets. It needs no browser and no script."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+
+from pacbayes.maths.certificate import Certificate
+from pacbayes.plots import kl_plot
+from pacbayes.plots.canvas import COLOUR, FONT, TICKS, Marks, themed
+
+_WIDTH, _HEIGHT = 640, 340  # of a picture that stands alone, without its caption
+_CAPTION_LENGTH, _CAPTION_LINE = 78, 20  # characters on a line, and pixels from one line to the next
+_FRAME_WIDTH = _WIDTH - kl_plot.MARGIN["left"] - kl_plot.MARGIN["right"]
+_FRAME_HEIGHT = _HEIGHT - kl_plot.MARGIN["top"] - kl_plot.MARGIN["bottom"]
+
+_TEMPLATE = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+).get_template("kl_plot.svg", globals={"COLOUR": COLOUR, "FONT": FONT, "plot": kl_plot})
+
+
+class _Axis(NamedTuple):
+    """`start` is at the left or the top of the frame."""
+
+    start: float
+    end: float
+
+    def share(self, value: float) -> float:
+        return (value - self.start) / (self.end - self.start)
+
+    def percent(self, value: float) -> str:
+        return f"{100 * self.share(value):.4g}%"
+
+    def ticks(self) -> list[float]:
+        """Those of Bokeh's BasicTicker: the round step that comes nearest to the wanted number of ticks."""
+        low, high = sorted(self)
+        decade = 10.0 ** math.floor(math.log10((high - low) / TICKS))
+        steps = [digit * decade for digit in (0.5, 1, 2, 5, 10)]
+        step = min(steps, key=lambda step: abs(TICKS - (high - low) / step))
+        ticks = (step * index for index in range(math.floor(low / step), math.ceil(high / step) + 1))
+        return [tick for tick in ticks if low <= tick <= high]
+
+
+def page_svg(marks: Marks) -> str:
+    """For a `.plot` on one of our pages: it fills that box, with the page's colours and font size."""
+    return themed(_render(marks, in_page=True))
+
+
+def certificate_svg(certificate: Certificate) -> str:
+    return standalone_svg(kl_plot.kl_marks(certificate))
+
+
+def standalone_svg(marks: Marks, caption: str = "", warnings: Sequence[str] = ()) -> str:
+    """A picture that needs no style sheet, for a file or for someone else's page."""
+    lines = [("ink", line) for line in textwrap.wrap(caption, _CAPTION_LENGTH)]
+    lines += [("alarm", line) for text in warnings for line in textwrap.wrap(text, _CAPTION_LENGTH)]
+    above = _CAPTION_LINE * len(lines) + (16 if lines else 4)
+    size = {"width": _WIDTH, "height": above + _HEIGHT, "above": above, "line_height": _CAPTION_LINE}
+    return _render(marks, in_page=False, lines=lines, **size)
+
+
+def _render(marks: Marks, **layout: Any) -> str:
+    x, y = _Axis(*marks["x"][0]["range"]), _Axis(*reversed(marks["y"][0]["range"]))
+
+    def points(xs: Sequence[float], ys: Sequence[float]) -> str:
+        """In the frame's pixels. Renderers fail on huge numbers, so a point is at most 99 frames above."""
+        shares = [(x.share(across), max(-99, y.share(up))) for across, up in zip(xs, ys, strict=True)]
+        # Of the points beyond the left and the right edge, only the nearest matter.
+        first = max((i for i, (across, _) in enumerate(shares) if across < 0), default=0)
+        last = min((i for i, (across, _) in enumerate(shares) if across > 1), default=len(shares))
+        shown = shares[first : last + 1]
+        return " ".join(f"{_FRAME_WIDTH * across:.1f},{_FRAME_HEIGHT * up:.1f}" for across, up in shown)
+
+    return _TEMPLATE.render(
+        marks=marks, x=x, y=y, points=points, frame=(_FRAME_WIDTH, _FRAME_HEIGHT), **layout
+    ).replace("\n", "")
