@@ -9,6 +9,7 @@ import time
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 
+RIGHT, WRONG, LOST, LEFT_WAITING = "right", "wrong", "lost", "left waiting"
 _IDS = itertools.count()
 
 
