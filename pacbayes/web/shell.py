@@ -1,4 +1,4 @@
-"""What is around every view: its fields of the link, the header, the notices and the QR code."""
+"""The page around every view: the shared link parameters, the header, the notices and the QR code."""
 
 import ipaddress
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from pacbayes.web.view import Context, View
 class RefusedText(NamedTuple):
     message: str
     typed: str  # stays in its field, to be corrected
-    field: str | None  # the parameter at fault: choosing a new value for it mends this too
+    field: str | None  # the parameter at fault: a new value for it clears this error too
     view: str
 
 
@@ -53,7 +53,7 @@ class Shell(param.Parameterized):
 
     @param.depends("address", "shared_link")
     def qr(self) -> Context:
-        image = self.shared_link and _qr(self.shared_link)
+        image = _qr_image(self.shared_link) if self.shared_link else None
         return {"image": image, "address": self.address, "local": image and is_local(self.address)}
 
 
@@ -66,7 +66,7 @@ def is_local(address: str) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _qr(url: str) -> Any:
+def _qr_image(url: str) -> Any:
     try:
         # Any mask scans well from a screen, and trying all eight takes most of the time.
         return segno.make_qr(url, error="L", mask=2).svg_data_uri(light="#fff", omitsize=True)

@@ -36,6 +36,7 @@ class View(param.Parameterized):
     key: ClassVar[str]  # as in view=key
     title: ClassVar[str] = ""  # of its tab; without one it has none, and the header shows its shortcut_label
     summary: ClassVar[str] = ""  # why to go there next, after the tour
+    personal: ClassVar[tuple[str, ...]] = ()  # fields that the QR code leaves out, and that imply no view
     aliases: ClassVar[Mapping[str, str]] = {}  # released names in links; see `link.texts`
 
     visit: "Visit" = param.Parameter(constant=True)  # type: ignore[assignment]

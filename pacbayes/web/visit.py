@@ -1,7 +1,7 @@
 """One visitor's page. It takes a control's message, and tells its subscribers which fragments changed."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from pacbayes.maths.errors import InputError
 from pacbayes.state import link
 from pacbayes.state.experiment import Experiment, starting_values
 from pacbayes.web import templating
+from pacbayes.web.experiment_parts import ExperimentParts
 from pacbayes.web.parts import Part, Parts
 from pacbayes.web.saved_plot import saved_plot
 from pacbayes.web.shell import RefusedText, Shell, is_local
@@ -70,6 +71,7 @@ class Visit(Shell):
         self._objects: list[param.Parameterized] = [self.experiment, self, *self.views.values()]
         self._owners = {name: model for model in self._objects for name in link.fields(type(model))}
         self._aliases = {old: new for view in views for old, new in view.aliases.items()}
+        self._personal = {name for view in views for name in view.personal}
         self._parts = Parts(self._render, self._find_part, self._publish)
         self._parts.watch(self.experiment)
         self.param.watch(lambda _: self._parts.forget(), "refused")  # any part may hold the field
@@ -81,6 +83,8 @@ class Visit(Shell):
         texts = link.write(self.experiment, self._default_experiment())
         for model in self._objects[1:]:
             texts |= link.write(model, self._defaults(model))
+        if self.implied_view(texts) not in ("", self.view):
+            texts = texts | {"view": self.view}
         for name in link.texts(urlencode(texts), self._aliases):  # or an alias would imply another value
             texts.setdefault(name, link.text(self._owners[name], name))
         return urlencode({name: text for name, text in texts.items() if name not in without}, safe=",")
@@ -89,6 +93,8 @@ class Visit(Shell):
     def open(self, query: str) -> None:
         """Be in the state that a link describes. Bad values go to `link_errors`; the others apply."""
         texts = link.texts(query, self._aliases)
+        if "view" not in texts and (implied := self.implied_view(texts)):
+            texts = link.texts(f"view={implied}&{query}", self._aliases)
         problems: dict[str, ValueError] = {}
         with self.batch_updates():
             self.opening = True
@@ -106,6 +112,14 @@ class Visit(Shell):
             self.alerts += tuple(
                 f"The link's {name} was left out: {error}" for name, error in problems.items()
             )
+
+    def implied_view(self, names: Iterable[str]) -> str:
+        """The view for a link that names none: the one view that shows all of these fields, or else ""."""
+        owners = {self._owners.get(name) for name in set(names) - self._personal}
+        views = [view for view in self.views.values() if view in owners]
+        if len(views) == 1 and (self.experiment not in owners or isinstance(views[0], ExperimentParts)):
+            return views[0].key
+        return ""
 
     def _defaults(self, model: param.Parameterized) -> dict[str, Any]:
         return link.defaults(model) | ({"view": next(iter(self.views))} if model is self else {})
@@ -212,9 +226,9 @@ class Visit(Shell):
         """All that the page shows now."""
         self._depth += 1
         try:
-            self.shared_link = (
-                f"{self.address}?{self.link('present')}".rstrip("?") if self.present and self.address else ""
-            )
+            sharing = self.present and self.address
+            query = self.link("present", *self._personal) if sharing else ""
+            self.shared_link = f"{self.address}?{query}".rstrip("?") if sharing else ""
             fragments = self._parts.fragments("appearance_data") | self._parts.fragments(self._only)
         finally:
             self._depth -= 1

@@ -49,7 +49,9 @@ def misfits(page):
     faults = page.evaluate(_FAULTS)
     code = zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot())))
     address, _, query = page.url.partition("?")
-    wanted = "&".join(field for field in query.split("&") if field != "present=1")
+    wanted = "&".join(
+        field for field in query.split("&") if not field.startswith(("present=", "step_guess="))
+    )
     if not code or code.text != f"{address}?{wanted}".rstrip("?"):
         faults.append(f"the QR code reads {code and code.text}")
     elif not page.get_by_role("img", name="QR code").evaluate(_UNCOVERED):

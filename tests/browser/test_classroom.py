@@ -1,8 +1,5 @@
-import io
 import re
 
-import zxingcpp
-from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.reading import link, press, radio, shows
@@ -36,14 +33,3 @@ def test_an_arrow_turns_the_slide_after_a_click_on_a_choice(visit):
     page.keyboard.press("ArrowRight")
     shows(page, WORKED)
     assert link(page) == {"view": "tour", "step": "4"}
-
-
-def test_the_qr_code_on_the_projector_reads_as_the_current_link(visit, server):
-    page = visit("present=1")
-    radio(page, "Point").click()
-    shows(page, POINT)
-    expect(page.get_by_role("img", name="QR code")).to_be_in_viewport(ratio=1)
-    assert (
-        zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot()))).text
-        == f"{server.url}?posterior=Point"
-    )

@@ -13,6 +13,7 @@ from pacbayes.web.visit import LOG
 
 class Tour(ExperimentParts):
     key = "tour"
+    personal = "step_guess", "step_resume"
     shortcut_label = param.String("Take the tour", precedence=-1)
 
     step = param.Integer(
