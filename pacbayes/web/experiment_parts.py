@@ -8,13 +8,21 @@ from pacbayes.formats.numbers import format_numbers
 from pacbayes.formats.presets import CONTROLS
 from pacbayes.maths.certificate import Certificate
 from pacbayes.plots.kl_plot import kl_marks
-from pacbayes.state.experiment import VECTORS, Experiment, has_preset_prior, starting_values, vector_of
+from pacbayes.state.experiment import (
+    VECTORS,
+    Experiment,
+    classifier_names,
+    has_preset_prior,
+    starting_values,
+    vector_of,
+)
 from pacbayes.web.view import Context, Grid, View, action
 
 
 def readout(certificate: Certificate | None, **more: Any) -> Context:
     """The context of readout.html: the four values, or dashes for None, and the sentence."""
-    return {"certificate": certificate, "vectors": None, "warnings": (), "watched": (), **more}
+    usual = {"vectors": None, "warnings": (), "watched": (), "sample": "training data"}
+    return {"certificate": certificate, **usual, **more}
 
 
 def vectors(experiment: Experiment) -> dict[str, list[float]]:
@@ -31,6 +39,21 @@ class ExperimentParts(View):
         self.experiment.param.update(start)
         self.visit.clear_error(*start)
 
+    @param.depends(*(f"experiment.{field}" for field in (*VECTORS, "classifiers", "n")))
+    def lead(self) -> Context:
+        e = self.experiment
+        sizes = {"n": int(e.n), "largest_n": max(int(e.n), *e.presets.n)}
+        return {"vectors": vectors(e), "names": classifier_names(e), **sizes}
+
+    @param.depends("experiment.posterior", "experiment.prior", "experiment.classifiers")
+    def posterior_bars(self) -> Context:
+        return {"vectors": vectors(self.experiment), "names": classifier_names(self.experiment)}
+
+    @param.depends("experiment.errors", "experiment.classifiers")
+    def error_bars(self) -> Context:
+        errors = vector_of(self.experiment, "errors").tolist()
+        return {"errors": errors, "names": classifier_names(self.experiment)}
+
     @param.depends("experiment.posterior", "experiment.errors", "experiment.n", "experiment.delta")
     def controls(self) -> Context:
         size = len(self.experiment.presets.prior)
@@ -42,7 +65,7 @@ class ExperimentParts(View):
         warnings = []
         if c.kl_divergence == float("inf"):
             warnings.append(
-                "The posterior has weight where the prior has none, so KL = ∞ and the bound is 1."
+                "The posterior has weight where the prior has none, so KL is infinite and the bound is 1."
             )
         if not has_preset_prior(self.experiment) and max(numbers["prior"]) - min(numbers["prior"]) > 1e-9:
             warnings.append(
@@ -53,10 +76,6 @@ class ExperimentParts(View):
     @param.depends("experiment.certificate")
     def kl_plot(self) -> Context:
         return {"marks": kl_marks(self.experiment.certificate()), "subject": self.key, "ghost": True}
-
-    @param.depends("experiment.posterior", "experiment.prior", "experiment.errors")
-    def bars(self) -> Context:
-        return {"vectors": vectors(self.experiment)}
 
     @param.depends("experiment.certificate")
     def tools(self) -> Context:

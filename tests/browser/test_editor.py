@@ -97,13 +97,13 @@ def test_two_mistakes_in_a_row_both_stay_and_move_nothing(visit, lag):
     expect(first).to_have_value("10")
     expect(second).to_have_value("20")
     expect(second).to_be_focused()
-    expect(page.locator(".values")).to_have_css("opacity", "0.25")
+    expect(page.locator(".card.upper_risk")).to_have_css("opacity", "0.25")
     assert button(page, "Add a classifier").bounding_box() == before
     press(page, "Copy link")
     expect(first).to_be_focused()
     radio(page, "Close").click()
     expect(first).to_have_value("0.1")
-    expect(page.locator(".values")).to_have_css("opacity", "1")
+    expect(page.locator(".card.upper_risk")).to_have_css("opacity", "1")
 
 
 def test_a_small_weight_is_not_clipped_and_enter_applies_what_a_box_shows(visit):

@@ -1,5 +1,6 @@
 import pytest
 
+from pacbayes.formats.presets import Presets
 from pacbayes.state.experiment import classifier_names, vector_of
 from tests.visiting import WORKED, Screen
 
@@ -79,7 +80,7 @@ def test_a_choice_of_one_third_is_labelled_so(edited_presets):
 
 
 def test_the_bars_follow_a_prior_that_was_edited_while_they_were_away():
-    screen = Screen().act("experiment_edit", 1).act("prior", "Bad").act("experiment_edit", 0)
+    screen = Screen().act("view", "lessons").act("prior", "Bad").act("view", "experiment")
     assert screen.select(".bars") == screen.reloaded().select(".bars") != Screen().select(".bars")
 
 
@@ -100,3 +101,44 @@ def test_the_presets_names_are_not_given_to_other_classifiers(edited_presets):
     screen = Screen("experiment_edit=1&posterior=1,0&errors=0,0", presets=presets)
     assert classifier_names(screen.visit.experiment) == ()
     assert classifier_names(screen.act("add").reloaded().visit.experiment) == ()
+
+
+@pytest.mark.parametrize(
+    ("query", "phrases"),
+    [
+        ("", ["Three classifiers got 0%, 10% and 30% of 100 training examples wrong", "80%, 10% and 10%"]),
+        ("embed=1&errors=Wrong&n=10000", ["each got 100% of 10,000 training", "they were equal"]),
+        ("posterior=Uniform&prior=0.7,0.2,0.1", ["with equal chances", "they were 70%, 20% and 10%"]),
+        ("posterior=1&errors=1/3&n=1", ["One classifier got 33.3% of 1 training example wrong", "always"]),
+        ("posterior=0.9999,0.0001&errors=1e-9,1", ["got <0.1% and 100%", "chances >99.9% and <0.1%"]),
+        (
+            f"posterior={'0.05,' * 11}0.45&errors={'0.2,' * 11}0",
+            ["12 classifiers got from 0% to 20%", "5% to 45%"],
+        ),
+        ("classifiers=stump,tree,forest", ["Three classifiers (stump, tree and forest) got"]),
+    ],
+)
+def test_the_lead_states_the_setting_with_the_numbers_of_the_moment(query, phrases):
+    (lead,) = Screen(query).texts("[data-lead]")
+    assert [phrase for phrase in phrases if phrase not in lead] == []
+
+
+def test_the_lead_and_the_bars_stay_short_for_a_thousand_named_classifiers():
+    even, names = (0.001,) * 1000, tuple(f"tree {i}" for i in range(1000))
+    start = {"posterior": "Even", "errors": "Rising", "n": 50, "delta": 0.1}
+    errors = {"Rising": tuple(i / 2000 for i in range(1, 1001))}
+    screen = Screen(presets=Presets(even, {"Even": even}, errors, (50,), (0.1,), start, names))
+    (lead,) = screen.texts("[data-lead]")
+    assert "1,000 classifiers (tree 0, tree 1 and 998 more) got from <0.1% to 50% of 50" in lead
+    assert len(lead.split()) < 70
+    assert screen.texts(".bars figcaption")[0].endswith("tree 23 and 976 more")
+
+
+def test_names_are_text_in_the_lead_the_bars_and_the_editor():
+    screen = Screen("classifiers=<i>x,<!--@link-->,a%26b")
+    names = ["<i>x", "<!--@link-->", "a&b"]
+    assert "(<i>x, <!--@link--> and a&b)" in screen.texts("[data-lead]")[0]
+    assert screen.texts(".bars span") == names * 2
+    assert (
+        screen.act("experiment_edit", 1).texts(".row .classifier") == screen.texts(".triangle text") == names
+    )

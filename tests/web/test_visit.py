@@ -78,7 +78,7 @@ def test_only_the_parts_that_depend_on_a_change_are_rendered_again(monkeypatch):
     screen = Screen()
     rendered.clear()
     screen.act("n", 200)
-    assert set(rendered) == {"controls", "readout", "kl_plot", "tools"}
+    assert set(rendered) == {"lead", "controls", "readout", "kl_plot", "tools"}
     assert "=gibbs_loss" not in screen.updates[-1]
     assert screen.act("ping").updates[-1] == {"answers": "ping"}
 

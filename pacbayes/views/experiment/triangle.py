@@ -12,6 +12,7 @@ from pacbayes.maths import steps
 from pacbayes.maths.certificate import certify
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.optimal import optimal_posterior
+from pacbayes.maths.printing import risk_percent
 
 # The first classifier's corner is at the top, the second's at the left, in the SVG's units.
 CORNERS = np.array([[150, 0], [0, 260], [300, 260]])
@@ -30,7 +31,9 @@ def _grid() -> Floats:
 
 
 @lru_cache(maxsize=64)
-def landscape(errors: tuple[float, ...], prior: tuple[float, ...], n: int, delta: float) -> dict[str, Any]:
+def shaded_triangle(
+    errors: tuple[float, ...], prior: tuple[float, ...], n: int, delta: float
+) -> dict[str, Any]:
     """The picture, the range of its colours, and the best posterior."""
     best = optimal_posterior(errors, n, delta, prior=prior)
     lowest = certify(best, errors, n, delta, prior=prior).upper_risk
@@ -46,8 +49,8 @@ def landscape(errors: tuple[float, ...], prior: tuple[float, ...], n: int, delta
     url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
     return {
         "image": url,
-        "lowest": lowest,
-        "highest": highest,
+        "lowest": risk_percent(lowest),
+        "highest": risk_percent(highest),
         "best": best.tolist(),
         "corners": CORNERS,
     }

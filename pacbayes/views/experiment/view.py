@@ -1,13 +1,15 @@
+"""The first screen. Its shared parts (lead, controls, values, plot) are in web/experiment_parts.py."""
+
 from typing import Any
 
 import numpy as np
 import param
 
 from pacbayes.maths.checks import Floats
-from pacbayes.state.experiment import FIELDS, VECTORS, vector_of
+from pacbayes.state.experiment import FIELDS, VECTORS, classifier_names, vector_of
 from pacbayes.state.link import MAX_CLASSIFIERS
 from pacbayes.views.experiment import editing
-from pacbayes.views.experiment.triangle import landscape
+from pacbayes.views.experiment.triangle import shaded_triangle
 from pacbayes.web.experiment_parts import ExperimentParts, vectors
 from pacbayes.web.view import Context, action
 
@@ -60,14 +62,15 @@ class ExperimentView(ExperimentParts):
         others = [key for key in self.visit.views if key != self.key]
         return {"editing": self.experiment_edit, "embed": self.visit.embed, "others": others}
 
-    @param.depends("experiment.certificate")
+    @param.depends("experiment.certificate", "experiment.classifiers")
     def editor(self) -> Context:
-        return {"vectors": vectors(self.experiment), "most": MAX_CLASSIFIERS}
+        names = classifier_names(self.experiment)
+        return {"vectors": vectors(self.experiment), "names": names, "most": MAX_CLASSIFIERS}
 
-    @param.depends("experiment.certificate")
+    @param.depends("experiment.certificate", "experiment.classifiers")
     def triangle(self) -> Context:
         e, numbers = self.experiment, vectors(self.experiment)
-        drawn = len(numbers["prior"]) == 3 and landscape(
+        drawn = len(numbers["prior"]) == 3 and shaded_triangle(
             tuple(numbers["errors"]), tuple(numbers["prior"]), e.n, e.delta
         )
-        return {"triangle": drawn, "vectors": numbers}
+        return {"triangle": drawn, "vectors": numbers, "names": classifier_names(e)}
