@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from pacbayes.learning.record import expected_fields
 from pacbayes.maths import checks
 from pacbayes.maths.certificate import THEOREM, Certificate, assumptions, certify, certify_summary
 from pacbayes.maths.holdout import HoldOut, class_bounds, hold_out
@@ -168,7 +169,8 @@ def verify(text: str) -> list[str]:
     if saved["format"] != FORMAT:
         raise ValueError(f"format is {saved['format']!r}, but this version of pacbayes reads format {FORMAT}")
     try:
-        fresh = record(saved["inputs"]).fields()
+        is_model = "method" in saved["inputs"]  # saved by ModelCertificate.to_json()
+        fresh = expected_fields(saved) if is_model else record(saved["inputs"]).fields()
     except KeyError as error:
         raise ValueError(f"the key {error} is missing from the saved certificate") from None
     except Inconsistent as error:

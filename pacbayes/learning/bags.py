@@ -1,4 +1,4 @@
-"""Out-of-bag bounds, once it is clear that no member has seen anything outside its bag."""
+"""Out-of-bag bounds for forests and bagging, after checking that each member saw only its own bag."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,15 +7,15 @@ import numpy as np
 import sklearn
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from pacbayes.learning import members
-from pacbayes.learning.labels import Indices, training_indices
+from pacbayes.learning.labels import Indices, training_indices, with_classes
 from pacbayes.learning.leaves import fills_leaves, fit_record
-from pacbayes.learning.refusal import kind, refusal
+from pacbayes.learning.refusal import refusal, sklearn_name
 from pacbayes.learning.result import INDEPENDENT, ModelCertificate
-from pacbayes.maths.vote import certify_voters
-from pacbayes.maths.voters import voters
+from pacbayes.maths.vote import certify_vote, least_vote_bound, vote_mistakes
 
 _TREES = {"DecisionTreeClassifier", "ExtraTreeClassifier"}
 # Before 1.9 a random split depends on whether values are missing outside the bag, and before 1.8 the rows
@@ -23,25 +23,27 @@ _TREES = {"DecisionTreeClassifier", "ExtraTreeClassifier"}
 TREES_TAKE_MISSING = tuple(map(int, sklearn.__version__.split(".")[:2])) >= (1, 9)
 _REFITTED = 3  # members that are not trees
 _SETTINGS_NOTE = (
-    "No setting, scaler or selection of features may have been chosen on these rows, by the out-of-bag score "
-    "either; for the best of G models, use δ/G."
+    "These rows, and the out-of-bag score, must not have chosen a setting, a scaler or the features. For the "
+    "best of G models, pass candidates=G."
 )
 
 
 def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
-    X = members.as_members_take(model, X)
+    X = members.checked_input(model, X)
     n, weighted = fit_record(model)
     if weighted or getattr(model, "class_weight", None) is not None:
-        raise _weights()
+        raise _weights_error()
     _check_member(model.estimators_[0])
-    if not TREES_TAKE_MISSING and kind(model.estimators_[0]) in _TREES and (X != X).sum():
+    if not TREES_TAKE_MISSING and sklearn_name(model.estimators_[0]) in _TREES and (X != X).sum():
         reason = "was fitted with missing values, which let a tree see outside its bag in this scikit-learn"
         raise refusal(reason, "Fit it with scikit-learn 1.9 or newer")
     if X.shape[0] != n:
-        raise _other_rows(f"was fitted on {n:,} rows, but X has {X.shape[0]:,}")
+        raise _other_rows_error(f"was fitted on {n:,} rows, but X has {X.shape[0]:,}")
     labels, bags = training_indices(model.classes_, y, n), model.estimators_samples_
     if len(bags) != len(model.estimators_):
-        raise refusal("has lost its first members' bags to a warm start", "Fit it in one call")
+        raise refusal(
+            "was fitted with warm_start, so the bags of its first members are lost", "Fit it in one call"
+        )
 
     in_bag = np.zeros((n, len(bags)), dtype=bool)
     for i, bag in enumerate(bags):
@@ -50,23 +52,27 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
         reason = "has a member that was trained on every row, so none is out of bag"
         raise refusal(reason, "Fit it with bootstrap=True, or with a smaller max_samples")
     for i, ((member, rows), bag) in enumerate(zip(members.with_columns(model, X), bags, strict=True)):
-        if kind(member) in _TREES:
+        if sklearn_name(member) in _TREES:
             same = fills_leaves(member, rows, labels, bag)
         elif _takes_all_rows(member) and len(np.unique(labels[bag])) < len(model.classes_):
-            raise _saw_all_rows(member, "which tells it of a class that its bag lacks")
+            raise _all_rows_error(member, "so a member learns of a class that its bag lacks")
         else:
             same = i >= _REFITTED or _fits_again(member, rows, labels, bag)
         if not same:
-            raise _other_rows(
-                f"does not match X and y: the bag of member {i} does not give that member again"
+            raise _other_rows_error(
+                f"does not match X and y: member {i} was not fitted on its bag of these rows"
             )
 
-    table = voters(np.ma.masked_array(members.predictions(model, X) != labels[:, None], in_bag))
-    vote, thirds = certify_voters(table, delta), certify_voters(table, delta / 3)
-    vote = replace(vote, notes=(members.COUNTED, *vote.notes))
-    risk = min(thirds.first_order, thirds.tandem, thirds.c_bound)
-    notes = INDEPENDENT, _SETTINGS_NOTE, members.COUNTED
-    return ModelCertificate("out_of_bag", risk, vote.gibbs, vote, notes, vote.gibbs.n, delta)
+    predicted = members.predictions(model, X)
+    vote = certify_vote(np.ma.masked_array(predicted != labels[:, None], in_bag), delta)
+    vote = replace(vote, notes=(members.COUNTED_VOTE_NOTE, *vote.notes))
+    notes = INDEPENDENT, _SETTINGS_NOTE, members.COUNTED_VOTE_NOTE
+    result = ModelCertificate(
+        "out_of_bag", least_vote_bound(vote), vote.gibbs, vote, notes, vote.gibbs.n, delta
+    )
+    result = with_classes(result, model.classes_, y, predicted)
+    first = np.full(n, np.bincount(predicted[0]).argmax())  # the vote's class on the first row
+    return replace(result, predicts_one_class=vote_mistakes(predicted, first, vote.posterior) == 0)
 
 
 def _takes_all_rows(member: Any) -> bool:
@@ -74,23 +80,39 @@ def _takes_all_rows(member: Any) -> bool:
     return bool(has_fit_parameter(member, "sample_weight"))
 
 
+def _is_routed_all_rows(member: Any) -> bool:
+    """Under metadata routing, bagging does the same for a member in which any step requests the weights."""
+    try:
+        return bool(get_routing_for_object(member).consumes("fit", ["sample_weight"]))
+    except NotImplementedError:  # so routing was off when it was fitted
+        return False
+
+
 def _check_member(member: Any) -> None:
     parts = [member, *member.get_params().values()]
-    if any(kind(part) == "FrozenEstimator" for part in parts):
-        raise refusal("has a frozen estimator in its members, which no bag trained", "Bag an unfitted one")
+    if any(sklearn_name(part) == "FrozenEstimator" for part in parts):
+        raise refusal(
+            "has a frozen estimator in its members, which may have seen any row", "Bag an unfitted one"
+        )
     if not _takes_all_rows(member):
+        if _is_routed_all_rows(member):
+            raise refusal(
+                "gives each member the rows outside its bag too, because metadata routing sends it their "
+                "weights of 0. Its other steps may learn from those rows",
+                "Remove set_fit_request(sample_weight=True) from the member",
+            )
         return
     if getattr(member, "class_weight", None) is not None:
-        raise _weights()
-    match kind(member):
+        raise _weights_error()
+    match sklearn_name(member):
         case "SVC" if member.kernel != "linear" and member.gamma == "scale":
-            raise _saw_all_rows(member, 'from which gamma="scale" takes its value; give gamma a number')
+            raise _all_rows_error(member, 'and gamma="scale" is computed from all of them')
         case "SVC" if member.kernel in ("linear", "rbf", "poly", "sigmoid"):
             pass
         case "LogisticRegression" if member.solver not in ("sag", "saga"):  # their step may use all rows
             pass
         case name if name not in {"LinearSVC", *_TREES}:
-            raise _saw_all_rows(member, "and it is not known to ignore those")
+            raise _all_rows_error(member, "and it is not known to ignore those")
 
 
 def _fits_again(member: Any, rows: Any, labels: Indices, bag: NDArray[Any]) -> bool:
@@ -108,21 +130,21 @@ def _fits_again(member: Any, rows: Any, labels: Indices, bag: NDArray[Any]) -> b
         weights = np.bincount(bag, minlength=len(labels))
         if alike(clone(member).fit(rows, labels, sample_weight=weights)):
             return True
-    return alike(clone(member).fit(rows[bag], labels[bag]))  # as metadata routing does for any member
+    return alike(clone(member).fit(rows[bag], labels[bag]))  # as under metadata routing, with no request
 
 
-def _weights() -> ValueError:
+def _weights_error() -> ValueError:
     reason = "has class or sample weights, through which a member can see the labels outside its bag"
     return refusal(reason, "Fit it without them")
 
 
-def _other_rows(reason: str) -> ValueError:
+def _other_rows_error(reason: str) -> ValueError:
     return refusal(reason, "Pass its training rows in their order, and fit it with no sample weights")
 
 
-def _saw_all_rows(member: Any, harm: str) -> ValueError:
+def _all_rows_error(member: Any, harm: str) -> ValueError:
     name = type(member).__name__
     return refusal(
         f"gives each {name} the rows outside its bag too, with a weight of 0, {harm}",
-        f"Bag make_pipeline({name}(…)), which gets its bag alone",
+        f"Use make_pipeline({name}(…)) as the member: a pipeline gets only the rows of its bag",
     )

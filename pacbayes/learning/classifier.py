@@ -1,4 +1,4 @@
-"""A scikit-learn classifier that learns by minimising its own certificate."""
+"""`CertifiedClassifier`: a scikit-learn classifier that learns by minimising its own certificate."""
 
 import math
 from typing import Any, Self
@@ -17,7 +17,7 @@ except ImportError as error:
 
 from pacbayes.learning import reuse
 from pacbayes.learning.gaussian import FEATURES_NOTE
-from pacbayes.learning.labels import check_labelled, check_rows
+from pacbayes.learning.labels import check_labelled, check_rows, with_classes
 from pacbayes.learning.progress import progress
 from pacbayes.learning.result import from_gibbs
 from pacbayes.maths import checks, search
@@ -83,23 +83,27 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Learn the posterior and certify it. A `ValueError` names whatever is not valid."""
         if not isinstance(self.kernel, str) or self.kernel not in {"linear", "rbf"}:
             raise InputError(Field("kernel"), f' must be "linear" or "rbf", not {self.kernel!r}')
-        delta, share = (
-            checks.probability("delta", self.delta),
-            checks.number("prior_share", self.prior_share, 1),
-        )
+        delta = checks.probability("delta", self.delta)
+        share = checks.number("prior_share", self.prior_share, 1)
         check_rows(X, y)
         check_labelled(y)
-        copies = reuse.copies(X)
+        copies = reuse.copied_row_warnings(X)
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
         classes, labels = np.unique(y, return_inverse=True)
-        if len(classes) != 2:
-            count = "1 class" if len(classes) == 1 else f"{len(classes)} classes"
-            way_out = " For more classes, give certify_model a forest or held-out rows." * (len(classes) > 2)
-            raise InputError(Field("y"), f" has {count}. Only binary classification is supported.{way_out}")
+        if len(classes) == 1:
+            raise InputError(Field("y"), " has 1 class, but needs two")
+        if len(classes) > 2:
+            raise InputError(
+                Field("y"),
+                f" has {len(classes)} classes. Only binary classification is supported. For more classes, "
+                "use certify_model with a forest or with held-out rows.",
+            )
         aside = math.ceil(round(share * len(X), 6))
         if aside == len(X):
-            raise InputError(Field("prior_share"), f" is {share:g}, which leaves no row to count in n")
+            raise InputError(
+                Field("prior_share"), f" is {share:g}, which leaves no row for the bound. Make it smaller"
+            )
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         with progress() as tick:
@@ -108,23 +112,26 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         method: Any = "kernel" if self.kernel == "rbf" else "linear"
         notes = FEATURES_NOTE, _SETTINGS_NOTE, *_prior_notes(self._fit, aside)
         certificate = from_gibbs(method, self._fit.certificate, *notes)
-        self.certificate_ = reuse.cautioned(certificate, *copies, *reuse.standardised(X))
+        certificate = with_classes(certificate, classes, y, self._standard_scores(X) > 0)
+        self.certificate_ = reuse.with_warnings(certificate, *copies, *reuse.scaler_warnings(X))
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class that most of the posterior votes for."""
-        votes = self._standard_scores(X) > 0
+        votes = self._standard_scores(self._checked(X)) > 0
         return self.classes_[votes.astype(np.intp)]
 
     def predict_proba(self, X: Any) -> Floats:
         """The share of the posterior that votes for each class. It is not a calibrated probability."""
-        z = self._standard_scores(X)
+        z = self._standard_scores(self._checked(X))
         return np.column_stack([ndtr(-z), ndtr(z)])
 
-    def _standard_scores(self, X: Any) -> Floats:
+    def _checked(self, X: Any) -> Any:
         check_is_fitted(self, "certificate_")
         checks.unmasked("X", X)
-        X = validate_data(self, X, reset=False, dtype=np.float64)
+        return validate_data(self, X, reset=False, dtype=np.float64)
+
+    def _standard_scores(self, X: Floats) -> Floats:
         blocks = (self._fit.features(X[row : row + _BLOCK_ROWS]) for row in range(0, len(X), _BLOCK_ROWS))
         return np.concatenate([np.divide(*self._fit.posterior.latent(features)) for features in blocks])
 

@@ -1,4 +1,4 @@
-"""The certificate for the vote of a fitted scikit-learn ensemble."""
+"""`certify_ensemble`: bounds for the majority vote of a fitted scikit-learn ensemble."""
 
 from typing import Any
 
@@ -57,9 +57,9 @@ def certify_ensemble(
         raise InputError(
             Field("model"),
             f" must be a random forest, extra-trees, bagging or voting classifier, not {type(model).__name__}"
-            ". certify_model takes any classifier, and certify_vote any ensemble's losses",
+            ". For any other classifier use certify_model, and for a table of losses use certify_vote",
         )
     labels.check_rows(X, y)
     vote = members.held_out_vote(model, X, y, delta, posterior)
     trained = [reuse.TRAINING_ROWS] if leaves.trained_on(model, X) else []
-    return reuse.cautioned(vote, *trained, *reuse.copies(X))
+    return reuse.with_warnings(vote, *trained, *reuse.copied_row_warnings(X))

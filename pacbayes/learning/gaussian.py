@@ -1,34 +1,66 @@
-"""Binary linear models, support vector machines and Gaussian processes, read as Gaussian posteriors."""
+"""PAC-Bayes bounds on the training rows of binary linear models, SVMs and Gaussian processes."""
 
 import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import validate_data
 
-from pacbayes.learning.labels import training_indices
+from pacbayes.learning.labels import training_indices, with_classes
 from pacbayes.learning.progress import progress
-from pacbayes.learning.refusal import kind, refusal
+from pacbayes.learning.refusal import refusal, sklearn_name
 from pacbayes.learning.result import ModelCertificate, from_gibbs
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.features import EPS
 from pacbayes.maths.fitted import certify_expansion, certify_linear
-from pacbayes.maths.kernels import Kernel, polynomial_kernel, rbf_kernel
+from pacbayes.maths.kernels import Expansion, Kernel, polynomial_kernel, rbf_kernel
 from pacbayes.maths.laplace import certify_laplace
 from pacbayes.maths.reduction import MAX_CELLS
 
-FEATURES_NOTE = "No scaler or selection of features may have been fitted on these rows."
-_KERNEL_NOTE = "The kernel must have been fixed without these rows; for the best of G kernels, use δ/G."
-_LEARN_IT = 'or use CertifiedClassifier(kernel="rbf"), which chooses gamma and pays for that'
+FEATURES_NOTE = "These rows must not have been used to fit a scaler or to select features."
+_KERNEL_NOTE = "The kernel must have been fixed without these rows. For the best of G, pass candidates=G."
+_USE_OUR_CLASSIFIER = 'or use CertifiedClassifier(kernel="rbf"), whose bound allows for its choice of gamma'
 _PROBE_ROWS = 100
+_MAX_DOUBTFUL = 0.01  # the share of rows that rounding could flip; up to here they count as errors
 
 
 def linear(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
-    X, signs = _binary(model, X, y)
+    rows, signs = _binary(model, X, y)
     weights, intercept = _dense(model.coef_).ravel(), _dense(model.intercept_).item()
+    errors = (len(weights) + 4) * EPS * (abs(rows) @ np.abs(weights))
+    exact = Expansion(rows @ weights, errors, float(np.sum(weights**2)))
+    errors = np.maximum(errors, _linear_predict_errors(model, X, rows))
+    predicted = _checked_predictions(model, X, exact, intercept, errors)
     with progress() as tick:
-        return from_gibbs("linear", certify_linear(weights, intercept, X, signs, delta, tick), FEATURES_NOTE)
+        gibbs = certify_linear(exact._replace(errors=errors), intercept, rows, signs, delta, tick)
+    return with_classes(from_gibbs("linear", gibbs, FEATURES_NOTE), model.classes_, y, predicted)
+
+
+def _linear_predict_errors(model: Any, X: Any, rows: Any) -> Any:
+    """The most that predict() can round each row's score, in any order of summation."""
+    terms, weights = (rows != 0) @ np.ones(rows.shape[1]) + 4, np.abs(_dense(model.coef_)).ravel()
+    if hasattr(model, "support_vectors_"):  # libsvm sums over these, and never uses coef_
+        terms += len(model.support_)
+        weights = abs(model.support_vectors_).T @ np.abs(_dense(model.dual_coef_)).ravel()
+    precision = float(np.finfo(np.result_type(model.decision_function(X), np.float32)).eps)
+    return terms * precision * (abs(rows) @ weights)
+
+
+def _checked_predictions(model: Any, X: Any, g: Expansion, intercept: float, errors: Floats) -> NDArray[Any]:
+    """predict(), if it follows the sign of g + intercept, which is certified. `errors` is its rounding."""
+    predicted: NDArray[Any] = model.predict(X)
+    scores = g.values + intercept
+    decided = np.abs(scores) > g.errors  # the others are ties, which the bound counts as errors
+    differs = decided & ((predicted == model.classes_[1]) != (scores > 0))
+    doubtful = differs | (decided & (np.abs(scores) <= errors))
+    if differs.any() or doubtful.mean() > _MAX_DOUBTFUL:
+        raise refusal(
+            f"rounds so much in predict() that it could change the class of {doubtful.sum():,} of these "
+            "rows, and the bound does not cover that",
+            "Use float64 for X, here and whenever you predict, or centre the columns with fixed constants",
+        )
+    return predicted
 
 
 def support_vectors(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
@@ -38,13 +70,13 @@ def support_vectors(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCert
         reason = "has a kernel that is not known to be positive semidefinite, so it gives no prior"
         raise refusal(reason, 'Use "linear", "rbf", or "poly" with coef0 ≥ 0')
     if model.gamma == "scale":
-        reason = 'has gamma="scale", which takes the kernel, and so the prior, from these rows'
-        raise refusal(reason, f"Give gamma a number that you chose without them, {_LEARN_IT}")
+        reason = 'has gamma="scale", which is computed from these rows, but the prior must not depend on them'
+        raise refusal(reason, f"Give gamma a number that you chose without them, {_USE_OUR_CLASSIFIER}")
     probe = X.tocsr()[:_PROBE_ROWS] if hasattr(X, "tocsr") else X[:_PROBE_ROWS]
-    X, signs = _binary(model, X, y)
-    if not isinstance(X, np.ndarray) and math.prod(X.shape) > MAX_CELLS:
-        raise refusal(f"has a kernel, which needs X dense, and the limit for that is {MAX_CELLS:,} cells")
-    X, columns = _dense(X), X.shape[1]
+    rows, signs = _binary(model, X, y)
+    if not isinstance(rows, np.ndarray) and math.prod(rows.shape) > MAX_CELLS:
+        raise refusal(f"has a kernel, so the sparse X must be made dense. The limit is {MAX_CELLS:,} cells")
+    rows, columns = _dense(rows), rows.shape[1]
     gamma = 1 / columns if model.gamma == "auto" else float(model.gamma)
     kernel = rbf_kernel(gamma, columns)
     if model.kernel == "poly":
@@ -53,25 +85,34 @@ def support_vectors(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCert
     intercept = float(model.intercept_[0])
 
     # libsvm predicts with the gamma that it was fitted with, whatever set_params() has done since.
-    ours = kernel.between(X[:_PROBE_ROWS], points) * weights
+    ours = kernel.between(rows[:_PROBE_ROWS], points) * weights
     theirs = model.decision_function(probe)
     if (np.abs(ours.sum(axis=1) + intercept - theirs) > 1e-6 * (np.abs(ours).sum(axis=1) + 1)).any():
-        raise refusal("does not decide as its settings say, so they changed after fit()", "Fit it again")
+        raise refusal("has settings that were changed after fit()", "Fit it again")
+    g = kernel.expansion(rows, points, weights)
+    predicted = _checked_predictions(model, X, g, intercept, g.errors)
     with progress() as tick:
-        gibbs = certify_expansion(kernel, points, weights, intercept, X, signs, delta, tick)
-    return from_gibbs("kernel", gibbs, FEATURES_NOTE, _KERNEL_NOTE)
+        gibbs = certify_expansion(kernel, points, g, intercept, rows, signs, delta, tick)
+    return with_classes(
+        from_gibbs("kernel", gibbs, FEATURES_NOTE, _KERNEL_NOTE), model.classes_, y, predicted
+    )
 
 
 def process(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
-    X, signs = _binary(model, X, y)
+    rows, signs = _binary(model, X, y)
     laplace = model.base_estimator_  # which keeps the settings that it was fitted with
     if laplace.optimizer is not None and laplace.kernel_.n_dims:
-        reason = "tuned its kernel, which is the prior, on these rows"
-        raise refusal(reason, f"Pass optimizer=None and a kernel that you chose without them, {_LEARN_IT}")
-    kernel = Kernel(laplace.kernel_, laplace.kernel_.diag, _rounding(laplace.kernel_, X.shape[1]))
-    alpha = laplace.y_train_ - laplace.pi_
-    gibbs = certify_laplace(kernel, _dense(laplace.X_train_), alpha, laplace.W_sr_, _dense(X), signs, delta)
-    return from_gibbs("gaussian_process", gibbs, FEATURES_NOTE, _KERNEL_NOTE)
+        reason = "tuned its kernel on these rows, but the kernel is the prior and must not depend on them"
+        raise refusal(
+            reason, f"Pass optimizer=None and a kernel that you chose without them, {_USE_OUR_CLASSIFIER}"
+        )
+    kernel = Kernel(laplace.kernel_, laplace.kernel_.diag, _rounding(laplace.kernel_, rows.shape[1]))
+    rows, points, alpha = _dense(rows), _dense(laplace.X_train_), laplace.y_train_ - laplace.pi_
+    mean = kernel.expansion(rows, points, alpha)
+    predicted = _checked_predictions(model, X, mean, 0, mean.errors)
+    gibbs = certify_laplace(kernel, points, mean, laplace.W_sr_, rows, signs, delta)
+    result = from_gibbs("gaussian_process", gibbs, FEATURES_NOTE, _KERNEL_NOTE)
+    return with_classes(result, model.classes_, y, predicted)
 
 
 def _rounding(kernel: Any, columns: int) -> float:
@@ -80,7 +121,7 @@ def _rounding(kernel: Any, columns: int) -> float:
     WhiteKernel is left out because its noise at a training row is not the noise that predict() meets, and
     ExpSineSquared because it is no kernel in more than one dimension.
     """
-    match kind(kernel):
+    match sklearn_name(kernel):
         case "Sum" | "Product":
             return _rounding(kernel.k1, columns) + _rounding(kernel.k2, columns) + EPS
         case "Exponentiation" if kernel.exponent >= 1 and kernel.exponent % 1 == 0:
@@ -103,8 +144,10 @@ def _rounding(kernel: Any, columns: int) -> float:
 def _binary(model: Any, X: Any, y: ArrayLike) -> tuple[Any, Floats]:
     """X in float64, sparse if it was, and y as ±1."""
     if len(model.classes_) != 2 or np.shape(getattr(model, "intercept_", 0)) not in {(), (1,)}:
-        reason = "does not tell just two classes apart, as a Gaussian posterior's bound needs"
-        raise refusal(reason, "Bag it, for an out-of-bag bound with any number of classes")
+        reason = "is not a binary classifier, but the bound for a Gaussian posterior needs just two classes"
+        raise refusal(
+            reason, "Put it in a BaggingClassifier, whose out-of-bag bound takes any number of classes"
+        )
     X = validate_data(model, X, reset=False, dtype=np.float64, accept_sparse="csr")
     return X, 2.0 * training_indices(model.classes_, y, X.shape[0]) - 1
 

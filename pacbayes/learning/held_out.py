@@ -1,33 +1,62 @@
-"""Any classifier, on rows that it never saw."""
+"""The hold-out bound for any classifier, on rows that it never saw: overall, and within each class."""
 
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, is_regressor
 
 from pacbayes.learning import leaves, members, reuse
-from pacbayes.learning.labels import class_indices, positions, unknown_classes
+from pacbayes.learning.labels import class_indices, positions, unknown_class_notes, with_classes
 from pacbayes.learning.result import INDEPENDENT, ModelCertificate
 from pacbayes.maths.errors import Field, InputError
 from pacbayes.maths.holdout import holdout_bound
 
+_SCORES = (
+    " predicts scores, not classes. Use a classifier such as XGBClassifier or LGBMClassifier, or wrap the "
+    "model in an object whose predict() returns classes, such as `scores > 0.5` or `scores.argmax(axis=1)`"
+)
+
 
 def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
-    if isinstance(model, BaseEstimator) and is_regressor(model):
-        raise InputError(Field("model"), " is a regressor, but must be a classifier")
-    predicted = np.asarray(model.predict(X))
+    predicted = _predicted_classes(model, X, y)
     n = len(predicted)
-    if not n or predicted.size != n:
-        raise InputError(Field("model"), f" must predict one class a row, not the shape {predicted.shape}")
     classes = np.asarray(model.classes_) if hasattr(model, "classes_") else np.unique(predicted)
     labels = class_indices(classes, y, n)
-    mistakes = int(np.count_nonzero(positions(classes, predicted, len(classes)) != labels))
+    wrong = positions(classes, predicted, len(classes)) != labels
+    mistakes = Counter(np.asarray(y, dtype=object).ravel()[wrong])
 
     inner, rows = leaves.innermost(model, X)
     if leaves.trained_on(inner, rows) or reuse.keeps_rows(inner, rows):
         raise ValueError(reuse.TRAINING_ROWS)
     vote = members.held_out_vote(inner, rows, y, delta) if isinstance(inner, members.ENSEMBLES) else None
-    notes = (*unknown_classes(labels), INDEPENDENT, members.UNSEEN)
-    risk = holdout_bound(mistakes, n, delta)
-    return ModelCertificate("holdout", risk, vote.gibbs if vote else None, vote, notes, n, delta)
+    notes = [*unknown_class_notes(labels), INDEPENDENT, members.UNSEEN_NOTE]
+    if absent := np.delete(classes, labels[labels >= 0]).tolist():
+        notes.append(f"y has no row of the classes {absent}, so they have no bound of their own.")
+    risk = holdout_bound(mistakes.total(), n, delta)
+    result = ModelCertificate("holdout", risk, vote.gibbs if vote else None, vote, tuple(notes), n, delta)
+    result = with_classes(result, classes, y, predicted)
+    return replace(
+        result, mistakes=mistakes.total(), class_mistakes=tuple(mistakes[name] for name in result.classes)
+    )
+
+
+def _predicted_classes(model: Any, X: Any, y: ArrayLike) -> NDArray[Any]:
+    if isinstance(model, BaseEstimator) and is_regressor(model):
+        raise InputError(Field("model"), " is a regressor, but must be a classifier")
+    try:
+        predicted = np.asarray(model.predict(X))
+    except TypeError as error:
+        if type(model).__name__ == "Booster":  # XGBoost's takes only a DMatrix
+            raise InputError(Field("model"), " is a Booster, which", _SCORES) from error
+        raise
+    if predicted.dtype.kind == "f":
+        fractions = set(predicted[predicted != predicted.round()].tolist())
+        if fractions - {*getattr(model, "classes_", ()), *np.asarray(y, dtype=object).flat}:
+            raise InputError(Field("model"), _SCORES)
+    if not predicted.size or predicted.shape[1:] not in {(), (1,)}:
+        cause = f" predicts an array of shape {predicted.shape}, but must predict one class for each row"
+        raise InputError(Field("model"), cause)
+    return predicted

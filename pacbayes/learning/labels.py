@@ -1,11 +1,14 @@
-"""Rows and their labels, as indices into a model's classes."""
+"""Check the labels y, turn them into indices of a model's classes, and count each class."""
 
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from pacbayes.learning.result import ModelCertificate
 from pacbayes.maths import checks
 from pacbayes.maths.errors import Field, InputError
 
@@ -22,7 +25,7 @@ def check_rows(X: Any, y: Any) -> None:
 def check_labelled(y: Any) -> None:
     missing = np.argwhere(pd.isna(np.asarray(y, dtype=object)))
     if missing.size:
-        raise InputError(Field("y"), f" has no label in row {missing[0, 0]}")
+        raise InputError(Field("y"), f" has no label in row {missing[0, 0]}. Every row needs its true class")
 
 
 def positions(classes: ArrayLike, values: ArrayLike, unknown: int) -> Indices:
@@ -39,20 +42,41 @@ def class_indices(classes: NDArray[Any], y: ArrayLike, n: int) -> Indices:
     check_labelled(given)
     labels = positions(classes, given, -1)
     if labels.max() < 0:
-        cause = f" holds none of the model's classes: it has {given.flat[0]!r}, the model "
-        raise InputError(Field("y"), cause + str(classes[:5].tolist()))
+        raise InputError(
+            Field("y"),
+            f" holds none of the model's classes. It has {given.flat[0]!r}, but the model's classes include "
+            f"{classes[:5].tolist()}. Write the labels as they were in training",
+        )
     return labels
 
 
 def training_indices(classes: NDArray[Any], y: ArrayLike, n: int) -> Indices:
     labels = class_indices(classes, y, n)
     if labels.min() < 0:
-        stranger = np.asarray(y, dtype=object).flat[labels.argmin()]
-        cause = f" has the class {stranger!r}, which the model never saw, so these are not its training rows"
+        unknown = np.asarray(y, dtype=object).flat[labels.argmin()]
+        cause = f" has the class {unknown!r}, which the model never saw, so these are not its training rows"
         raise InputError(Field("y"), cause)
     return labels
 
 
-def unknown_classes(labels: Indices) -> tuple[str, ...]:
+def unknown_class_notes(labels: Indices) -> list[str]:
     count = np.count_nonzero(labels < 0)
-    return (f"{count} rows of y have a class that the model never saw, and count as errors.",) * bool(count)
+    return (
+        [f"{count} rows of y have a class that the model never predicts, and count as errors."]
+        if count
+        else []
+    )
+
+
+def with_classes(
+    certificate: ModelCertificate, classes: NDArray[Any], y: ArrayLike, predicted: NDArray[Any]
+) -> ModelCertificate:
+    """Add the size of each class in y, in the model's order, and whether all predictions are the same."""
+    sizes = Counter(np.asarray(y, dtype=object).flat)
+    names = tuple(name for name in dict.fromkeys([*classes.tolist(), *sizes]) if sizes[name])
+    return replace(
+        certificate,
+        classes=names,
+        class_sizes=tuple(sizes[name] for name in names),
+        predicts_one_class=bool((predicted == predicted.flat[0]).all()),
+    )

@@ -1,4 +1,4 @@
-"""Recognise a bagged model's training rows: each tree's bag fills its leaves exactly as it did in fit()."""
+"""Recognise the training rows of bagged trees, by counting the rows of each bag in each leaf."""
 
 import math
 from itertools import islice
@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from pacbayes.learning.labels import Indices
-from pacbayes.learning.members import BAGGED, as_members_take, with_columns
+from pacbayes.learning.members import BAGGED, checked_input, with_columns
 from pacbayes.learning.reuse import COINCIDENCE
 
 
@@ -53,7 +53,7 @@ def trained_on(model: Any, X: Any) -> bool:
         return any(trained_on(*innermost(member, X)) for member in model.estimators_)
     if type(model) not in BAGGED or not isinstance(model.estimators_[0], DecisionTreeClassifier):
         return False
-    X = as_members_take(model, X)
+    X = checked_input(model, X)
     if X.shape[0] < fit_record(model)[0]:
         return False
     chances: dict[bytes, float] = {}
@@ -61,15 +61,21 @@ def trained_on(model: Any, X: Any) -> bool:
     bags = model.estimators_samples_
     members = islice(with_columns(model, X), len(model.estimators_) - len(bags), None)
     for (tree, rows), bag in zip(members, bags, strict=True):
-        distinct, is_leaf = np.unique(bag), tree.tree_.children_left < 0
-        # The count of distinct rows, unlike the weighted one, does not depend on class or sample weights.
-        counts = np.bincount(tree.apply(rows[distinct]), minlength=len(is_leaf))[is_leaf]
+        distinct, repeats = np.unique(bag, return_counts=True)
+        is_leaf, leaf = tree.tree_.children_left < 0, tree.apply(rows[distinct])
+        # A tree counts a repeated row once, whatever the weights. Under metadata routing it is given copies.
+        if tree.tree_.n_node_samples[0] == len(distinct):
+            repeats = np.ones_like(repeats)
+        counts = np.bincount(leaf, repeats, minlength=len(is_leaf))[is_leaf]
         if not np.array_equal(counts, tree.tree_.n_node_samples[is_leaf]):
             return False
-        # The most that fresh rows' chance of these counts can be. Trees that share a bag count once.
-        chance = gammaln(len(distinct) + 1) + np.sum(
-            xlogy(counts, counts / len(distinct)) - gammaln(counts + 1)
+        # The most that fresh rows' chance of these counts can be, given where the repeated rows fall.
+        single = np.bincount(leaf[repeats == 1])
+        total = single.sum()
+        chance = (
+            gammaln(total + 1) - xlogy(total, total) + np.sum(xlogy(single, single) - gammaln(single + 1))
         )
+        # Trees that share a bag count once.
         chances[distinct.tobytes()] = min(chance, chances.get(distinct.tobytes(), 0))
         if sum(chances.values()) < math.log(COINCIDENCE):
             return True

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn import ensemble
 from sklearn.utils.validation import validate_data
 
-from pacbayes.learning.labels import class_indices, positions, unknown_classes
+from pacbayes.learning.labels import class_indices, positions, unknown_class_notes
 from pacbayes.maths import checks
 from pacbayes.maths.errors import Field, InputError
 from pacbayes.maths.vote import VoteCertificate, certify_vote, vote_mistakes
@@ -18,17 +18,17 @@ FORESTS = ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier
 BAGGED = (*FORESTS, ensemble.BaggingClassifier)
 ENSEMBLES = (*BAGGED, ensemble.VotingClassifier)
 
-UNSEEN = "X must be data that the model never saw, in training or in tuning."
-COUNTED = (
+UNSEEN_NOTE = "X must be data that the model never saw, in training or in tuning."
+COUNTED_VOTE_NOTE = (
     "The vote that is certified counts each member's predicted class. A forest's predict() averages "
     "probabilities instead, as bagging and soft voting do, and can give another class."
 )
 
 
-def as_members_take(model: Any, X: Any) -> Any:
+def checked_input(model: Any, X: Any) -> Any:
     """As the model's own predict() does: check the column names, then make an array."""
     if not hasattr(model, "estimators_"):
-        raise InputError(Field("model"), " is not fitted: call its fit() first, on other data than X")
+        raise InputError(Field("model"), " is not fitted. Call its fit() first, on other data than X")
     if getattr(model, "n_outputs_", 1) != 1:
         raise InputError(Field("model"), f" predicts {model.n_outputs_} outputs, but must predict one")
     if isinstance(model, ensemble.VotingClassifier):  # whose members take X as it is
@@ -38,7 +38,7 @@ def as_members_take(model: Any, X: Any) -> Any:
 
 
 def with_columns(model: Any, X: Any) -> Iterator[tuple[Any, Any]]:
-    """Each member, and the columns of `as_members_take` that it reads."""
+    """Each member, and the columns of `checked_input` that it reads."""
     subsets = getattr(model, "estimators_features_", [None] * len(model.estimators_))
     for member, columns in zip(model.estimators_, subsets, strict=True):
         yield member, X if columns is None else X[:, columns]
@@ -61,11 +61,15 @@ def predictions(model: Any, X: Any) -> NDArray[np.int32]:
 
 
 def held_out_vote(model: Any, X: Any, y: ArrayLike, delta: float, posterior: Any = None) -> VoteCertificate:
-    table = predictions(model, as_members_take(model, X))
+    table = predictions(model, checked_input(model, X))
     labels = class_indices(model.classes_, y, len(table))
     vote = certify_vote(table != labels[:, None], delta, posterior=_weights(model, posterior))
     error = vote_mistakes(table, labels, vote.posterior) / len(table)
-    return replace(vote, vote_error=error, notes=(*unknown_classes(labels), UNSEEN, COUNTED, *vote.notes))
+    return replace(
+        vote,
+        vote_error=error,
+        notes=(*unknown_class_notes(labels), UNSEEN_NOTE, COUNTED_VOTE_NOTE, *vote.notes),
+    )
 
 
 def _weights(model: Any, posterior: Any) -> checks.Floats:

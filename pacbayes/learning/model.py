@@ -1,5 +1,6 @@
-"""The one door for a fitted scikit-learn classifier."""
+"""`certify_model`: choose the method that fits a scikit-learn classifier."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -10,7 +11,13 @@ from pacbayes.maths.errors import Field, InputError
 
 
 def certify_model(
-    model: Any, X: Any, y: ArrayLike, delta: float = 0.05, *, rows: Literal["training", "held_out"]
+    model: Any,
+    X: Any,
+    y: ArrayLike,
+    delta: float = 0.05,
+    *,
+    rows: Literal["training", "held_out"],
+    candidates: int = 1,
 ) -> ModelCertificate:
     """Bound the true risk of a fitted scikit-learn classifier.
 
@@ -24,21 +31,25 @@ def certify_model(
         The chance that a bound fails.
     rows : {"held_out", "training"}
         ``"held_out"`` if the model never saw these rows, in training or in tuning. Any classifier then
-        gets the hold-out bound, which is usually the tightest, and an ensemble its vote's bounds too.
+        gets the hold-out bound, which is usually the tightest, and a bound within each class. An ensemble
+        gets its vote's bounds too.
 
         ``"training"`` if they trained it. A binary linear model, `SVC` or `GaussianProcessClassifier`
         then gets a PAC-Bayes bound for a Gaussian posterior, and a forest or bagging out-of-bag bounds.
         No scaler, kernel or setting of a bagged model may have been chosen on these rows.
+    candidates : int
+        If this is the best of several models that you compared on these rows, how many. Each bound then
+        uses δ/`candidates`, and the confidence stays 1 − δ.
 
     Returns
     -------
     ModelCertificate
-        Its `str()` is a sentence for a paper.
+        Its `str()` is a sentence for a paper, and its `to_json()` a record for `pacbayes verify`.
 
     Raises
     ------
     ValueError
-        If an argument is not valid, or a bound would be unsound; the message gives the way out.
+        If an argument is not valid, or a bound would be unsound; the message says what to do.
 
     Warns
     -----
@@ -56,13 +67,14 @@ def certify_model(
     """
     if not isinstance(rows, str) or rows not in {"training", "held_out"}:
         raise InputError(Field("rows"), f' must be "training" or "held_out", not {rows!r}')
-    delta = checks.probability("delta", delta)
+    delta, candidates = checks.probability("delta", delta), checks.count("candidates", candidates)
     if isinstance(model, type) or not hasattr(model, "predict"):
         raise InputError(Field("model"), f" must be a fitted classifier with predict(), not {model!r:.60}")
 
     from pacbayes.learning import held_out, labels, reuse, training
 
     labels.check_rows(X, y)
-    if rows == "held_out":
-        return reuse.cautioned(held_out.certify(model, X, y, delta), *reuse.copies(X))
-    return reuse.cautioned(training.certify(model, X, y, delta), *reuse.copies(X), *reuse.standardised(X))
+    certify = held_out.certify if rows == "held_out" else training.certify
+    result = replace(certify(model, X, y, delta / candidates), delta=delta, candidates=candidates)
+    scaled = reuse.scaler_warnings(X) if rows == "training" else []
+    return reuse.with_warnings(result, *reuse.copied_row_warnings(X), *scaled)

@@ -1,4 +1,4 @@
-"""A line on standard error that appears only once a fit has been running for a while."""
+"""A progress line on standard error that appears only once a fit has been running for a while."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

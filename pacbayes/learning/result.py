@@ -1,10 +1,12 @@
-"""What a model's certificate says, and of which classifier."""
+"""`ModelCertificate`: the bounds for a fitted model, and the sentence that states them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import Certificate, rows
+from pacbayes.maths.holdout import class_bounds, holdout_bound, why_worthless
 from pacbayes.maths.vote import VoteCertificate, vote_rows
 
 Method = Literal["holdout", "linear", "kernel", "gaussian_process", "out_of_bag"]
@@ -15,6 +17,7 @@ _POSTERIORS = {
     "kernel": "a Gaussian posterior in the kernel's space",
     "gaussian_process": "the Laplace posterior of a Gaussian process",
 }
+_CLASSES_IN_SENTENCE = 4
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,10 @@ class ModelCertificate:
         The rows that count; out of bag, the fewest that score a member.
     delta : float
         The chance that a bound fails.
+    candidates : int
+        How many models were tried on these rows. Each bound uses δ/`candidates`, which is `gibbs.delta`.
+    mistakes : int or None
+        The number of held-out rows that the model gets wrong; None on training rows.
     """
 
     method: Method
@@ -46,33 +53,91 @@ class ModelCertificate:
     notes: tuple[str, ...]
     n: int
     delta: float
+    # An older pickle lacks the fields below, and so gets these defaults.
+    candidates: int = 1
+    mistakes: int | None = None
+    classes: tuple[Any, ...] = ()
+    class_sizes: tuple[int, ...] = ()
+    class_mistakes: tuple[int, ...] = ()
+    predicts_one_class: bool = False
+
+    @property
+    def class_risks(self) -> dict[Any, float] | None:
+        """On held-out rows, a bound on the error within each true class. All hold together at 1 − δ."""
+        if not self.class_mistakes:
+            return None
+        risks = class_bounds(self.class_mistakes, self.class_sizes, self.delta / self.candidates)
+        return dict(zip(self.classes, risks, strict=True))
+
+    def to_json(self) -> str:
+        """The bounds, and the counts and statistics that they follow from, for `pacbayes verify`."""
+        from pacbayes.learning.record import to_json  # which imports this module
+
+        return to_json(self)
 
     def __str__(self) -> str:
-        opening = f"With {printing.confidence_percent(self.delta)} confidence,"
-        risk = printing.risk_percent(self.model_risk)
-        if self.method == "holdout" or self.gibbs is None:
-            return (
-                f"{opening} the model's true risk is at most {risk} "
-                f"(the binomial tail bound on {self.n:,} held-out examples)."
+        confidence = f"{printing.confidence_percent(self.delta)} confidence"
+        sentences = [f"With {confidence}, {_claim(self)}."]
+        if reason := why_worthless(self.model_risk, self.class_sizes, self.predicts_one_class):
+            sentences.append(reason)
+        if risks := self.class_risks:
+            sentences.append(f"Separately, with {confidence}, {_class_claim(risks)}.")
+        if self.method == "out_of_bag" and self.gibbs:
+            sentences.append(
+                f"Separately, with {confidence}, the Gibbs classifier, which draws one member for each "
+                f"prediction, has a true risk of at most {printing.risk_percent(self.gibbs.upper_risk)}."
             )
-        gibbs = printing.risk_percent(self.gibbs.upper_risk)
-        if self.vote is not None:
-            return (
-                f"{opening} the majority vote of the {len(self.vote.posterior):,} members has a true risk of "
-                f"at most {risk} (the least of three PAC-Bayes bounds at δ/3 each, with each member scored "
-                f"on {self.n:,} or more out-of-bag examples); separately, at the same confidence, the Gibbs "
-                f"classifier, which draws one member for each prediction, has at most {gibbs}."
+        if self.candidates > 1:
+            sentences.append(
+                f"The model was chosen from {self.candidates:,} candidates on these examples, so each bound "
+                f"uses δ = {self.delta}/{self.candidates}."
             )
-        return (
-            f"{opening} the Gibbs classifier has a true risk of at most {gibbs}, and the model itself, "
-            f"which is its majority vote, at most {risk} (the PAC-Bayes-kl bound for "
-            f"{_POSTERIORS[self.method]}, on {self.n:,} training examples)."
-        )
+        return " ".join(sentences)
 
     def _repr_html_(self) -> str:
         table = [("Bound on the deterministic classifier", printing.bound(self.model_risk))]
+        for name, risk in (self.class_risks or {}).items():
+            table.append((f"Bound within class {name}", printing.bound(risk)))
         table += (rows(self.gibbs) if self.gibbs else []) + (vote_rows(self.vote) if self.vote else [])
         return printing.html_table(table, str(self), *self.notes)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An older pickle has no count of mistakes, but only one count gives its hold-out bound."""
+        vars(self).update(state)
+        if self.method == "holdout" and "mistakes" not in state:
+            just_below = self.model_risk * (1 - 1e-12)
+            vars(self)["mistakes"] = bisect_left(
+                range(self.n), just_below, key=lambda mistakes: holdout_bound(mistakes, self.n, self.delta)
+            )
+
+
+def _claim(c: ModelCertificate) -> str:
+    risk = printing.risk_percent(c.model_risk)
+    if c.method == "holdout" or c.gibbs is None:
+        return (
+            f"the model's true risk is at most {risk} (the binomial tail bound on {c.n:,} examples that the "
+            "model must not have seen)"
+        )
+    if c.vote is not None:
+        return (
+            f"the majority vote of the {len(c.vote.posterior):,} members has a true risk of at most {risk} "
+            f"(the least of three PAC-Bayes bounds at δ/3 each, with each member scored on {c.n:,} or more "
+            "out-of-bag examples that it must not have seen)"
+        )
+    gibbs = printing.risk_percent(c.gibbs.upper_risk)
+    return (
+        f"the Gibbs classifier has a true risk of at most {gibbs}, and the model itself, which is its "
+        f"majority vote, at most {risk} (the PAC-Bayes-kl bound for {_POSTERIORS[c.method]}, on {c.n:,} "
+        "training examples that must not have been used to choose the features, their scale or the kernel)"
+    )
+
+
+def _class_claim(risks: dict[Any, float]) -> str:
+    if len(risks) > _CLASSES_IN_SENTENCE:
+        largest = printing.risk_percent(max(risks.values()))
+        return f"its error is at most {largest} within each of the {len(risks):,} true classes"
+    parts = [f"{printing.risk_percent(risk)} within true class '{name}'" for name, risk in risks.items()]
+    return f"its error is at most {' and '.join(parts)}"
 
 
 def from_gibbs(method: Method, gibbs: Certificate, *notes: str) -> ModelCertificate:

@@ -1,4 +1,4 @@
-"""The traces that rows leave when they are used twice: as copies, by a scaler, or in training and testing."""
+"""Notice some rows that were used twice: copied rows, rows that fitted a scaler, and training rows."""
 
 import math
 import warnings
@@ -18,37 +18,37 @@ Result = TypeVar("Result", ModelCertificate, VoteCertificate)
 
 COINCIDENCE = 1e-12
 TRAINING_ROWS = (
-    "X holds the rows that trained the model, so a bound that needs held-out rows means nothing. Pass rows "
-    'that it never saw, or use certify_model(model, X, y, rows="training").'
+    "X holds the rows that trained the model, so a bound for held-out rows would be false. Pass rows that "
+    'the model never saw, or use certify_model(model, X, y, rows="training").'
 )
 _STANDARDISED = (
-    "X looks standardised on these rows: a column has mean 0 and variance 1. A scaler that saw them voids "
-    "the bound. Scale by constants, or give the unscaled X to CertifiedClassifier(prior_share=0.5)."
+    "X looks standardised on these rows: a column has mean 0 and variance 1. The bound does not hold if a "
+    "scaler saw them. Scale by constants, or give the unscaled X to CertifiedClassifier(prior_share=0.5)."
 )
 _EXACT = 1e-6  # a scaler gets this close in float32; a column of n fresh rows, with a chance near n·1e-12
 
 
-def cautioned(result: Result, *cautions: str) -> Result:
+def with_warnings(result: Result, *cautions: str) -> Result:
     """Warn the caller's caller, and put the same words first in the notes."""
     for caution in cautions:
         warnings.warn(caution, stacklevel=3)
     return replace(result, notes=(*cautions, *result.notes))
 
 
-def copies(X: Any) -> list[str]:
+def copied_row_warnings(X: Any) -> list[str]:
     """Independent rows can be equal, and joined frames can share an index, but resampling repeats both."""
     if not isinstance(X, pd.DataFrame | pd.Series) or X.index.is_unique:
         return []
     hashable = pd.DataFrame(X).apply(lambda column: column.map(repr) if column.dtype == object else column)
     count = pd.util.hash_pandas_object(hashable).duplicated().sum()
     caution = (
-        f"{count:,} of X's rows repeat both the index and the values of another. Copies, as from "
-        "oversampling, void the bound: remove them. If they are separate examples, reset the index."
+        f"{count:,} of X's rows repeat both the index and the values of another. The bound does not hold "
+        "for copies, as from oversampling, so remove them. If they are separate examples, reset the index."
     )
     return [caution] if count else []
 
 
-def standardised(X: Any) -> list[str]:
+def scaler_warnings(X: Any) -> list[str]:
     try:
         values = np.asarray(X, dtype=np.float64)
     except (TypeError, ValueError):  # sparse, which a scaler does not centre, or not numbers

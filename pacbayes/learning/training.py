@@ -1,4 +1,4 @@
-"""A classifier on the rows that trained it: choose the method, once nothing in front has seen the rows."""
+"""`certify_model` on training rows: check any pipeline, and choose the method for its classifier."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pacbayes.learning import bags, gaussian
 from pacbayes.learning.classifier import CertifiedClassifier
-from pacbayes.learning.refusal import kind, refusal
+from pacbayes.learning.refusal import refusal, sklearn_name
 from pacbayes.learning.result import ModelCertificate
 from pacbayes.maths.errors import Field, InputError
 
@@ -39,22 +39,22 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     if hasattr(model, "best_estimator_"):
         raise refusal(
             "is a search, which tuned its settings on these rows",
-            "If it tuned only the C or alpha of a single linear model or SVC, pass its best_estimator_; if "
-            "it chose among G fixed kernels, forests or bagged models, pass that with delta/G",
+            "Pass its best_estimator_, with candidates=G if it compared G fixed kernels, forests or bagged "
+            "models. Tuning only the C or alpha of one linear model or SVC needs no candidates",
         )
-    # Before the steps, because mending those would not help such a model.
-    if kind(model) not in _METHODS and not isinstance(model, CertifiedClassifier):
+    # Before the steps, because changing those would not help such a model.
+    if sklearn_name(model) not in _METHODS and not isinstance(model, CertifiedClassifier):
         raise refusal(
             f"is a {type(model).__name__}, which has no bound on its training rows",
             "Use scikit-learn's own linear models, SVC, GaussianProcessClassifier, forests or bagging",
         )
     for step in steps:
-        if kind(step) not in _STATELESS:
+        if sklearn_name(step) not in _STATELESS:
             raise refusal(
-                f"has a {type(step).__name__} before its classifier, which may have seen these rows, and "
-                "the prior must not",
-                "Fit the classifier alone, on an X that you transformed with constants or with a step fitted "
-                "on other rows; or use CertifiedClassifier(prior_share=0.5) alone, which scales X itself",
+                f"has a {type(step).__name__} before its classifier. That step may have seen these rows, but "
+                "the prior must not depend on them",
+                "Transform X with constants, or with a step fitted on other rows, and fit the classifier "
+                "alone. CertifiedClassifier(prior_share=0.5) scales X itself",
             )
         X = step.transform(X)
     if isinstance(model, CertifiedClassifier):
@@ -62,15 +62,15 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     try:
         check_is_fitted(model)
     except NotFittedError:
-        raise InputError(Field("model"), " is not fitted: call its fit() first") from None
+        raise InputError(Field("model"), " is not fitted. Call its fit() first") from None
     return _METHODS[type(model).__name__](model, X, y, delta)
 
 
 def _unwrapped(model: Any) -> tuple[Any, list[Any]]:
     """The classifier inside any pipelines and frozen wrappers, and the steps in front of it."""
-    if kind(model) == "FrozenEstimator":
+    if sklearn_name(model) == "FrozenEstimator":
         return _unwrapped(model.estimator)
-    if kind(model) != "Pipeline":
+    if sklearn_name(model) != "Pipeline":
         return model, []
     classifier, later = _unwrapped(model.steps[-1][1])
     return classifier, [step for _, step in model.steps[:-1] if step not in (None, "passthrough")] + later

@@ -1,1 +1,1 @@
-"""Arrays in, numbers and frozen results out."""
+"""The mathematics of the bounds, on NumPy and SciPy only. Start with `certificate.py`."""

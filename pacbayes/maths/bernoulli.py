@@ -1,4 +1,4 @@
-"""The kl divergence between two coins, and the term that every divergence here is a sum of."""
+"""The Bernoulli kl divergence, and the term that every KL divergence here is a sum of."""
 
 from typing import Any, overload
 

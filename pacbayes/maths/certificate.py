@@ -1,4 +1,15 @@
-"""The PAC-Bayes-kl certificate (Seeger 2002, with the constant 2√n of Maurer 2004)."""
+"""The PAC-Bayes-kl certificate (Seeger 2002, with the constant 2√n of Maurer 2004).
+
+Fix a prior P over classifiers, then draw n independent examples. With probability at least 1 − δ, for
+every posterior Q at once,
+
+    kl(q̂‖p) ≤ (KL(Q‖P) + ln(2√n/δ))/n,
+
+where q̂ is the error of the Gibbs classifier on the examples, and p is its true risk. `certify` solves
+this for the largest p, in four steps. Their formulas, and the care for rounding, are in `steps.py`.
+"""
+
+from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
@@ -8,26 +19,51 @@ from numpy.typing import ArrayLike
 from pacbayes.maths import checks, printing, steps
 from pacbayes.maths.errors import Field, InputError
 
-LABELS = {
-    "gibbs_loss": "Empirical Gibbs loss",
-    "kl_divergence": "Posterior prior KL",
-    "budget": "Bernoulli KL budget",
-    "upper_risk": "PAC Bayes upper risk",
-}
-THEOREM = (
-    "With probability at least 1 − δ over the sample, for every posterior Q at once, "
-    "kl(q̂‖p) ≤ (KL(Q‖P) + ln(2√n/δ))/n, where q̂ is the empirical and p the true risk of the "
-    "Gibbs classifier (Seeger 2002; Maurer 2004)."
-)
-ASSUMPTIONS = (
-    "The n examples are independent draws from the distribution that the classifier will meet.",
-    "The prior, and the classifiers that it is over, were chosen without those n examples.",
-    "The loss lies in [0, 1].",
-    "The risk is that of the Gibbs classifier, which draws a classifier from Q for each prediction.",
-)
-DRAWS_ASSUMPTION = (
-    "Each draw is an independent classifier from the final posterior, scored on all n examples."
-)
+
+def certify(
+    posterior: ArrayLike, errors: ArrayLike, n: int, delta: float = 0.05, *, prior: ArrayLike | None = None
+) -> Certificate:
+    """Certify the Gibbs classifier that draws from `posterior`.
+
+    Parameters
+    ----------
+    posterior : array_like
+        A weight for each classifier. Weights within 1e-5 of summing to 1 are divided by their sum.
+    errors : array_like
+        Each classifier's mean loss, in [0, 1], on the same examples.
+    n : int
+        The number of those examples.
+    delta : float
+        The chance that the bound fails.
+    prior : array_like, optional
+        Weights chosen without the examples; uniform by default.
+
+    Returns
+    -------
+    Certificate
+
+    Raises
+    ------
+    ValueError
+        If an argument is not valid, or pandas labels disagree; the message names it.
+
+    Examples
+    --------
+    >>> round(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], n=100).upper_risk, 6)
+    0.150639
+    """
+    checks.same_labels(posterior=posterior, errors=errors, prior=prior)
+    posterior = checks.weights("posterior", posterior)
+    errors = checks.vector("errors", errors)
+    checks.same_length("errors", errors.size, "posterior", posterior.size)
+    prior = checks.weights_or_uniform("prior", prior, "posterior", posterior.size)
+    n, delta = checks.count("n", n), checks.probability("delta", delta)
+
+    gibbs_loss = steps.gibbs_loss(posterior, errors)  # q̂ = Σ Qᵢ·eᵢ
+    kl_divergence = steps.kl_divergence(posterior, prior)  # KL = Σ Qᵢ·ln(Qᵢ/Pᵢ)
+    budget = steps.budget(kl_divergence, n, delta)  # c = (KL + ln(2√n/δ))/n
+    upper_risk = steps.upper_risk(gibbs_loss, budget)  # the largest p with kl(q̂‖p) ≤ c
+    return Certificate(gibbs_loss, kl_divergence, budget, upper_risk, n, delta)
 
 
 @dataclass(frozen=True)
@@ -73,53 +109,10 @@ class Certificate:
         return self.upper_risk == 1
 
     def _repr_html_(self) -> str:
-        return printing.html_table([*rows(self), ("Sample size", str(self.n))], sentence(self))
+        from pacbayes.plots.svg import certificate_svg  # late, so that `import pacbayes` stays quick
 
-
-def certify(
-    posterior: ArrayLike, errors: ArrayLike, n: int, delta: float = 0.05, *, prior: ArrayLike | None = None
-) -> Certificate:
-    """Certify the Gibbs classifier that draws from `posterior`.
-
-    Parameters
-    ----------
-    posterior : array_like
-        A weight for each classifier. Weights within 1e-5 of summing to 1 are divided by their sum.
-    errors : array_like
-        Each classifier's mean loss, in [0, 1], on the same examples.
-    n : int
-        The number of those examples.
-    delta : float
-        The chance that the bound fails.
-    prior : array_like, optional
-        Weights chosen without the examples; uniform by default.
-
-    Returns
-    -------
-    Certificate
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
-
-    Examples
-    --------
-    >>> round(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], n=100).upper_risk, 6)
-    0.150639
-    """
-    checks.same_labels(posterior=posterior, errors=errors, prior=prior)
-    posterior = checks.weights("posterior", posterior)
-    errors = checks.vector("errors", errors)
-    checks.same_length("errors", errors.size, "posterior", posterior.size)
-    prior = checks.weights_or_uniform("prior", prior, "posterior", posterior.size)
-    n, delta = checks.count("n", n), checks.probability("delta", delta)
-
-    gibbs_loss = steps.gibbs_loss(posterior, errors)
-    kl_divergence = steps.kl_divergence(posterior, prior)
-    budget = steps.budget(kl_divergence, n, delta)
-    upper_risk = steps.upper_risk(gibbs_loss, budget)
-    return Certificate(gibbs_loss, kl_divergence, budget, upper_risk, n, delta)
+        table = printing.html_table([*rows(self), ("Sample size", str(self.n))], sentence(self))
+        return table + certificate_svg(self)
 
 
 def certify_summary(
@@ -174,11 +167,35 @@ def certify_summary(
 
     draws = checks.count("draws", draws)
     if delta + draws_delta >= 1:
-        cause = f" is {delta + draws_delta:g}, which leaves no confidence"
+        cause = f" is {delta + draws_delta:g}, which leaves no confidence. Their sum must be below 1"
         raise InputError(Field("delta"), " + ", Field("draws_delta"), cause)
     corrected = steps.upper_risk(gibbs_loss, (math.log(2) - math.log(draws_delta)) / draws)
     certificate = certify_summary(corrected, kl_divergence, n, delta)
     return replace(certificate, sampled_loss=gibbs_loss, draws=draws, draws_delta=draws_delta)
+
+
+# The rest is how pages and reports put a certificate into words.
+
+LABELS = {
+    "gibbs_loss": "Empirical Gibbs loss",
+    "kl_divergence": "Posterior prior KL",
+    "budget": "Bernoulli KL budget",
+    "upper_risk": "PAC Bayes upper risk",
+}
+THEOREM = (
+    "With probability at least 1 − δ over the sample, for every posterior Q at once, "
+    "kl(q̂‖p) ≤ (KL(Q‖P) + ln(2√n/δ))/n, where q̂ is the empirical and p the true risk of the "
+    "Gibbs classifier (Seeger 2002; Maurer 2004)."
+)
+ASSUMPTIONS = (
+    "The n examples are independent draws from the distribution that the classifier will meet.",
+    "The prior, and the classifiers that it is over, were chosen without those n examples.",
+    "The loss lies in [0, 1].",
+    "The risk is that of the Gibbs classifier, which draws a classifier from Q for each prediction.",
+)
+DRAWS_ASSUMPTION = (
+    "Each draw is an independent classifier from the final posterior, scored on all n examples."
+)
 
 
 def assumptions(certificate: Certificate) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""What valid input is. Each check returns the clean value, or raises an InputError that names it."""
+"""Input validation. Each check returns the clean value, or raises an InputError that names it."""
 
 import math
 import reprlib
@@ -20,7 +20,9 @@ MAX_COUNT = 10**300  # keeps 1/n a normal float
 def unmasked(name: str, value: Any) -> None:
     """Refuse a NumPy mask, which `np.asarray` would drop; in a list of masked rows too."""
     if _has_mask(value):
-        raise InputError(Field(name), " has masked entries, which mean nothing here: fill or remove them")
+        raise InputError(
+            Field(name), " has masked entries, but a mask cannot be used here. Fill or remove them"
+        )
 
 
 def _has_mask(value: Any, depth: int = 8) -> bool:
@@ -52,20 +54,25 @@ def same_labels(axis: int = -1, /, **values: Any) -> None:
             Field(other),
             f" has the {'label' if axis else 'index'} {yours!r} where ",  # beside y, a label is a class
             Field(name),
-            f" has {ours!r}: put them in one order with .reindex(), or drop the labels with .to_numpy()",
+            f" has {ours!r}. Put them in the same order with .reindex(), or drop the labels with .to_numpy()",
         )
 
 
-def numbers(name: str, value: ArrayLike, high: float = math.inf) -> Floats:
-    """An array of any shape, with every entry in [0, high]."""
+def floats(name: str, value: Any) -> Floats:
+    """An array of any shape."""
     unmasked(name, value)
     try:
         given = np.asarray(value)
         if given.dtype.kind not in "biufO" or value is None:
             raise TypeError
-        array = given.astype(np.float64, copy=False)
+        return given.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise InputError(Field(name), f" must be numeric, not {reprlib.repr(value)}") from None
+
+
+def numbers(name: str, value: ArrayLike, high: float = math.inf) -> Floats:
+    """An array of any shape, with every entry in [0, high]."""
+    array = floats(name, value)
     if array.size and not (array.min() >= 0 and array.max() <= high):
         bad = float(array[~((array >= 0) & (array <= high))][0])
         verb = "contains" if array.ndim else "is"

@@ -1,7 +1,7 @@
 """Matrix products that carry a bound on their own rounding, for covariances that are nearly singular.
 
 A plain product loses as many digits as the condition number has. Here each factor is split into leading
-bits, whose product is exact in floats, and a tail, which wins back some seven digits.
+bits, whose product is exact in floats, and a tail, which recovers some seven digits.
 """
 
 import math
@@ -66,7 +66,7 @@ def whitened(covariance: Floats) -> Whitened | None:
     """None if floats cannot show that the covariance is positive definite."""
     identity = np.eye(len(covariance))
     matrix, transforms = exact(covariance), []
-    for _ in range(2):  # the second round mends the first, which is only as good as Cholesky's factor
+    for _ in range(2):  # the second round corrects the first, which is only as good as Cholesky's factor
         try:
             transforms.append(inverse_factor(matrix.centre / 2 + matrix.centre.T / 2))
         except np.linalg.LinAlgError:

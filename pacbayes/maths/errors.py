@@ -1,4 +1,4 @@
-"""An error that knows which fields it speaks of, so that each caller can name them its own way."""
+"""`InputError`: an error that marks the fields in its message, so that a page or command can rename them."""
 
 from collections.abc import Mapping
 

@@ -1,7 +1,6 @@
 """The certificate for a Gaussian posterior over linear classifiers (Langford 2005; Germain et al. 2009)."""
 
 import math
-import reprlib
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from pacbayes.maths.checks import Floats
 from pacbayes.maths.enclosure import Ball, congruent, exact, times, whitened
 from pacbayes.maths.errors import Field, InputError
 from pacbayes.maths.features import EPS
-from pacbayes.maths.posterior import ALLOWANCE, TINY, gibbs_loss
+from pacbayes.maths.posterior import GAUSSIAN_MARGIN, TINY, gibbs_loss
 
 _ASYMMETRY = 1e-6  # of a correlation; an inverse, or a matrix kept in float32, is not exactly symmetric
 _BLOCK_CELLS = 2**20
@@ -104,7 +103,7 @@ def certify_gaussian(
     checks.same_labels(0, X=X, y=y)
     gaussians = _gaussians(mean, covariance, prior_mean, prior_covariance, X=X)
     mean, covariance, *_ = gaussians
-    X, y, delta = reals("X", X), reals("y", y), checks.probability("delta", delta)
+    X, y, delta = _finite("X", X), _finite("y", y), checks.probability("delta", delta)
     if X.ndim != 2 or not len(X) or X.shape[1] != mean.size:
         cause = f" has shape {X.shape}, but needs at least one row, and a column for each of the {mean.size}"
         raise InputError(Field("X"), cause, " entries of ", Field("mean"))
@@ -154,7 +153,7 @@ def _divergence(mean: Floats, covariance: Floats, prior_mean: Floats, prior_cova
             twice = _against_variances(mean - prior_mean, variances, prior_covariance)
             if covariance.ndim == 2:  # the correlations cost this much more
                 twice += independent + slack - least_log_determinant
-    return math.inf if math.isnan(twice) else float(twice) / 2 * (1 + ALLOWANCE) + TINY
+    return math.inf if math.isnan(twice) else float(twice) / 2 * (1 + GAUSSIAN_MARGIN) + TINY
 
 
 def _against_variances(shift: Floats, variances: Floats, prior: Floats) -> float:
@@ -179,17 +178,11 @@ def _against_matrix(shift: Floats, covariance: Floats, prior: Floats, log_determ
     return float(terms.sum() + 64 * EPS * np.abs(terms).sum())
 
 
-def reals(name: str, value: Any) -> Floats:
+def _finite(name: str, value: Any) -> Floats:
     """An array of finite numbers, of any shape and sign."""
-    checks.unmasked(name, value)
-    try:
-        given = np.asarray(value)
-        if given.dtype.kind not in "biufO" or value is None:
-            raise TypeError
-        array = given.astype(np.float64, copy=False)
-    except (TypeError, ValueError, OverflowError):
-        cause = f" must be a dense array of numbers, not {reprlib.repr(value)}"
-        raise InputError(Field(name), cause) from None
+    if hasattr(value, "toarray"):
+        raise InputError(Field(name), " is sparse, but must be a dense array. Call its toarray()")
+    array = checks.floats(name, value)
     if not np.isfinite(array).all():
         raise InputError(Field(name), f" contains {array[~np.isfinite(array)][0]}, but must be finite")
     return array
@@ -202,10 +195,10 @@ def _gaussians(
     matrices = {"covariance": covariance, "prior_covariance": prior_covariance}
     indices = {f"{name}.T": value.T for name, value in matrices.items() if hasattr(value, "columns")}
     checks.same_labels(mean=mean, prior_mean=prior_mean, **matrices, **indices, **others)
-    mean = reals("mean", mean)
+    mean = _finite("mean", mean)
     if mean.ndim != 1 or not mean.size:
         raise InputError(Field("mean"), f" must be a list of weights, not of shape {mean.shape}")
-    prior_mean = reals("prior_mean", 0 if prior_mean is None else prior_mean)
+    prior_mean = _finite("prior_mean", 0 if prior_mean is None else prior_mean)
     if prior_mean.shape not in {(), mean.shape}:
         cause = f" has shape {prior_mean.shape} but "
         raise InputError(Field("prior_mean"), cause, Field("mean"), f" has {mean.size} entries")
@@ -217,7 +210,7 @@ def _gaussians(
 
 
 def _covariance(name: str, value: Any, size: int) -> Floats:
-    array = reals(name, value)
+    array = _finite(name, value)
     if array.shape not in {(), (size,), (size, size)}:
         cause = f" has shape {array.shape}, but must be a number, {size} variances or {size} × {size}, as "
         raise InputError(Field(name), cause, Field("mean"), f" has {size} entries")

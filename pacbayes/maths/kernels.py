@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,14 @@ from pacbayes.maths.checks import Floats
 from pacbayes.maths.features import EPS, rbf
 
 _BLOCK_CELLS = 2**21
+
+
+class Expansion(NamedTuple):
+    """A function g in a kernel's space: its value at each row, a bound on that value's error, and ‖g‖²."""
+
+    values: Floats
+    errors: Floats
+    squared_norm: float  # never below its exact value
 
 
 @dataclass(frozen=True)
@@ -24,12 +33,13 @@ class Kernel:
         step = max(1, _BLOCK_CELLS // len(points))
         return (self.between(X[row : row + step], points) for row in range(0, len(X), step))
 
-    def expansion(self, X: Floats, points: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
-        """g(x) = Σ weightᵢ·k(x, pointᵢ) at each row, a bound on each one's error, and at least ‖g‖²."""
+    def expansion(self, X: Floats, points: Floats, weights: Floats) -> Expansion:
+        """g(x) = Σ weightᵢ·k(x, pointᵢ)."""
         size = float(np.abs(weights) @ np.sqrt(self.variances(points)))
         rounding = 2 * (self.rounding + (len(points) + 4) * EPS)
         own, values = (np.concatenate([k @ weights for k in self.blocks(A, points)]) for A in (points, X))
-        return values, rounding * size * np.sqrt(self.variances(X)), float(own @ weights) + rounding * size**2
+        errors = rounding * size * np.sqrt(self.variances(X))
+        return Expansion(values, errors, float(own @ weights) + rounding * size**2)
 
 
 def rbf_kernel(gamma: float, columns: int) -> Kernel:

@@ -15,14 +15,14 @@ import numpy as np
 from pacbayes.maths.certificate import Certificate, certify_summary
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.features import EPS
-from pacbayes.maths.kernels import Kernel
-from pacbayes.maths.posterior import ALLOWANCE, gibbs_loss
+from pacbayes.maths.kernels import Expansion, Kernel
+from pacbayes.maths.posterior import GAUSSIAN_MARGIN, gibbs_loss
 
 
 def certify_laplace(
-    kernel: Kernel, points: Floats, alpha: Floats, root_w: Floats, X: Floats, y: Floats, delta: float
+    kernel: Kernel, points: Floats, mean: Expansion, root_w: Floats, X: Floats, y: Floats, delta: float
 ) -> Certificate:
-    """`root_w` is W^½, and y is ±1."""
+    """`mean` is the posterior's mean at X, `root_w` is W^½, and y is ±1."""
     from scipy.linalg import lapack, solve_triangular  # slow to import
 
     size = len(points)
@@ -33,7 +33,7 @@ def certify_laplace(
         return certify_summary(1, math.inf, len(y), delta)
     factor = np.linalg.cholesky(b)
 
-    means, errors, squared_norm = kernel.expansion(X, points, alpha)
+    means, errors, squared_norm = mean
     solved = (solve_triangular(factor, (k * root_w).T, lower=True) for k in kernel.blocks(X, points))
     prior = kernel.variances(X)
     variances = prior - np.concatenate([np.einsum("ij,ij->j", block, block) for block in solved])
@@ -42,4 +42,4 @@ def certify_laplace(
     log_determinant = 2 * float(np.log(factor.diagonal()).sum())
     trace = float(np.sum(lapack.dtrtri(factor, lower=1)[0] ** 2))
     divergence = (log_determinant + trace - size + squared_norm) / 2
-    return certify_summary(loss, divergence * (1 + ALLOWANCE) + size * eta, len(y), delta)
+    return certify_summary(loss, divergence * (1 + GAUSSIAN_MARGIN) + size * eta, len(y), delta)

@@ -1,4 +1,4 @@
-"""Learn a Gaussian posterior's mean and covariance by descending its own certificate.
+"""Learn a Gaussian posterior's mean and covariance by minimising its own certificate.
 
 Every posterior has a valid certificate, so nothing here needs care for rounding, and stopping early is
 safe. The steps are natural gradients, which do not depend on the features' units: some twenty suffice.
@@ -60,7 +60,7 @@ def path(
     the weight, `Posterior.certify` is sound for each one, and for any blend of two means and two factors.
     """
 
-    def visit(posterior: Posterior) -> _Point:
+    def evaluate(posterior: Posterior) -> _Point:
         spread = features.values @ posterior.factor
         deviation = np.sqrt(np.einsum("ij,ij->i", spread, spread) + features.remainder)
         z = y * (features.offset + features.for_mean @ posterior.mean) / deviation
@@ -68,12 +68,12 @@ def path(
         risk = upper_risk(loss, budget(kl_weight * posterior.kl_divergence(), len(y), delta))
         return _Point(posterior, spread, deviation, z, loss, risk)
 
-    here = visit(start or Posterior.prior(features))
+    here = evaluate(start or Posterior.prior(features))
     yield here.posterior
     rate, idle = _FIRST_RATE * min(1, kl_weight), 0
     for _ in range(steps):
         step = _descent(here, features, y, kl_weight)
-        while not (there := visit(step(rate))).risk < here.risk:
+        while not (there := evaluate(step(rate))).risk < here.risk:
             rate /= 3
             if rate < _LEAST_RATE:
                 return
@@ -120,15 +120,15 @@ def _descent(here: _Point, features: Features, y: Floats, kl_weight: float) -> C
     """The posterior after a step, as a function of the step's rate. A rate of 1 is Newton's."""
     mean, factor = here.posterior.mean, here.posterior.factor
     identity = np.eye(len(factor))
-    # To first order the upper risk p moves as KL + price·Σ losses does.
+    # To first order the upper risk p moves as KL + loss_weight·Σ losses does.
     q, p = np.clip([here.loss, here.risk], TINY, 1 - 1e-9)
-    price = math.log(p / q * (1 - q) / (1 - p)) / kl_weight
+    loss_weight = math.log(p / q * (1 - q) / (1 - p)) / kl_weight
     with np.errstate(under="ignore"):
-        pull = price * np.exp(-(here.z**2) / 2) / (math.sqrt(2 * math.pi) * here.deviation)
-        # A loss's second derivative in m is twice its first in v, so one matrix serves both.
-        bend = pull * here.z / here.deviation
-        slope = mean - (y * pull) @ features.for_mean
-        curvature = factor.T @ factor - identity + (here.spread.T * bend) @ here.spread
+        by_mean = loss_weight * np.exp(-(here.z**2) / 2) / (math.sqrt(2 * math.pi) * here.deviation)
+        # A loss's second derivative in the mean is twice its first in the variance, so one array is both.
+        by_variance = by_mean * here.z / here.deviation
+        gradient = mean - (y * by_mean) @ features.for_mean
+        curvature = factor.T @ factor - identity + (here.spread.T * by_variance) @ here.spread
 
     def step(rate: float) -> Posterior:
         # The square keeps the precision positive definite where the loss is not convex.
@@ -139,8 +139,8 @@ def _descent(here: _Point, features: Features, y: Floats, kl_weight: float) -> C
         except np.linalg.LinAlgError:
             return here.posterior
         if features.direction is None:
-            return Posterior(mean - rate * new @ (new.T @ slope), new)
-        scale = mean - rate * slope / (1 + np.abs(bend) @ features.direction**2)
+            return Posterior(mean - rate * new @ (new.T @ gradient), new)
+        scale = mean - rate * gradient / (1 + np.abs(by_variance) @ features.direction**2)
         return Posterior(np.maximum(scale, mean / 2), new)  # positive, so that the vote stays the same
 
     return step

@@ -19,7 +19,7 @@ from pacbayes.maths.features import EPS, Features
 
 TINY = 1e-300  # covers whatever underflowed
 # For Φ, which SciPy gives to a few ulp of its argument and of its value, and for a pairwise sum.
-ALLOWANCE = 2.0**-43
+GAUSSIAN_MARGIN = 2.0**-43
 
 
 def lengths(rows: Floats) -> Floats:
@@ -35,7 +35,7 @@ def gibbs_loss(margins: Floats, least_variances: Floats, most_variances: Floats)
         z *= 1 - np.sign(z) * 16 * EPS
         # With no variance left, or after an overflow, all that is sure is that a loss is at most 1.
         losses = np.where(np.isfinite(margins) & ~np.isnan(z), ndtr(-z), 1)
-        return min(1.0, float(losses.mean()) * (1 + ALLOWANCE) + TINY)
+        return min(1.0, float(losses.mean()) * (1 + GAUSSIAN_MARGIN) + TINY)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,9 @@ class Posterior:
         squares = float(np.sum(self.factor**2) + np.sum(self.mean**2))
         divergence = (squares - size) / 2 - float(logs.sum())
         is_prior = not self.mean.any() and np.array_equal(self.factor, np.eye(size))
-        return 0.0 if is_prior else divergence + ALLOWANCE * (squares + size + float(np.abs(logs).sum()))
+        return (
+            0.0 if is_prior else divergence + GAUSSIAN_MARGIN * (squares + size + float(np.abs(logs).sum()))
+        )
 
     def gibbs_loss(self, features: Features, y: Floats) -> float:
         """q̂, never below its exact value."""
@@ -91,5 +93,5 @@ class Posterior:
 
         The KL is then the one to their even mixture, at most ln(priors) more: the same as δ/priors.
         """
-        divergence = self.kl_divergence() + math.log(priors) * (1 + ALLOWANCE)
+        divergence = self.kl_divergence() + math.log(priors) * (1 + GAUSSIAN_MARGIN)
         return certify_summary(self.gibbs_loss(features, y), divergence, len(y), delta)

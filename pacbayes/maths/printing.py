@@ -1,4 +1,4 @@
-"""Numbers as text, rounded so that what is printed is as true as what was computed."""
+"""Format numbers as text: a bound is rounded up, and a confidence down."""
 
 import math
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""A few hundred directions or points in which to learn a covariance, so that time is linear in the data.
+"""Dimension reduction to a few hundred directions or points, so that time is linear in the data.
 
 They may depend on the data in any way (see `features`). A poor choice only loosens the bound.
 """
@@ -23,7 +23,9 @@ def check_size(X: Any, directions: int) -> None:
         kind, limit = "rows" if most == X.shape[0] else "columns", MAX_CELLS // directions
         raise ValueError(f"X has {most:,} {kind}, but the limit for this model is {limit:,}")
     if (largest := max(X.max(), -X.min())) > MAX_VALUE:
-        raise ValueError(f"X holds a value of size {largest:.3g}, but the limit is {MAX_VALUE:g}")
+        raise ValueError(
+            f"X holds a value of size {largest:.3g}, but the limit is {MAX_VALUE:g}. Scale it down"
+        )
 
 
 class Subspace:

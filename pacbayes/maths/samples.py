@@ -1,4 +1,4 @@
-"""The certificate read backwards: how many examples a risk takes."""
+"""`samples_needed`: the sample size at which the certificate reaches a target risk."""
 
 from pacbayes.maths import checks, steps
 from pacbayes.maths.errors import Field, InputError

@@ -1,4 +1,4 @@
-"""A whole fit of the learner: choose a prior in a way that is paid for, and then learn the posterior.
+"""The fit of `CertifiedClassifier`: choose a prior, allow for that choice, and learn the posterior.
 
 y is ±1. With no rows set aside, the prior is one of a few that are fixed in advance. With some, it is
 fitted on those, and only the others count in n.
@@ -45,7 +45,7 @@ def fit_linear(X: Floats, y: Floats, delta: float, tick: Tick = None) -> Fit:
 
 
 def fit_rbf(X: Floats, y: Floats, delta: float, rng: np.random.Generator, tick: Tick = None) -> Fit:
-    """A wide scan of γ with few points, a climb with all of them, and then a fit on all the rows."""
+    """A wide scan of γ with few points, a local search with all of them, and then a fit on all the rows."""
     check_size(X, MAX_POINTS)
     order, points = rng.permutation(len(y)), centres(X, MAX_POINTS, rng)
     share = delta / len(OCTAVES)
@@ -64,14 +64,14 @@ def fit_rbf(X: Floats, y: Floats, delta: float, rng: np.random.Generator, tick: 
     few = centres(points, _SCAN_POINTS, rng)
     best = min(scanned, key=lambda octave: trial(octave, few, _SCAN_ROWS)[0])
 
-    climb = cache(lambda octave: trial(octave, points, _SEARCH_ROWS))
+    full_trial = cache(lambda octave: trial(octave, points, _SEARCH_ROWS))
     for way in 1, -1:
-        while best + way in OCTAVES and climb(best + way)[0] < climb(best)[0]:
+        while best + way in OCTAVES and full_trial(best + way)[0] < full_trial(best)[0]:
             best += way
 
     basis = InducingPoints(points, 2.0**best)
     features = basis(X)
-    posterior = learn(features, y, share, climb(best)[1], tick=tick)
+    posterior = learn(features, y, share, full_trial(best)[1], tick=tick)
     return Fit(basis, posterior, posterior.certify(features, y, delta, len(OCTAVES)))
 
 
@@ -80,11 +80,11 @@ def fit(
 ) -> Fit:
     """`aside` rows, drawn at random, fit a scaler and the prior."""
 
-    def plain(X: Floats, y: Floats) -> Fit:
+    def fit_all(X: Floats, y: Floats) -> Fit:
         return fit_rbf(X, y, delta, rng, tick) if rbf else fit_linear(X, y, delta, tick)
 
     if not aside:
-        return plain(X, y)
+        return fit_all(X, y)
     check_size(X, MAX_POINTS if rbf else min(X.shape[1], MAX_DIRECTIONS))
     first, rest = np.split(rng.permutation(len(y)), [aside])
     rows, labels = X[first], y[first]
@@ -92,7 +92,7 @@ def fit(
     # One scale for all columns suits pixels, and one for each suits mixed units. A constant keeps its own.
     common = float(np.sqrt(np.mean(deviations**2))) or 1.0
     scales: list[Floats | float] = [common, np.where(deviations > 0, deviations, common)]
-    fits = [replace(plain((rows - centre) / scale, labels), centre=centre, scale=scale) for scale in scales]
+    fits = [replace(fit_all((rows - centre) / scale, labels), centre=centre, scale=scale) for scale in scales]
     base = min(fits, key=lambda fit: fit.certificate.upper_risk)
     prior = learn(base.features(rows), labels, delta, base.posterior, kl_weight=_PRIOR_KL_WEIGHT, tick=tick)
 

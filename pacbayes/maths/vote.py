@@ -2,17 +2,16 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pacbayes.maths import checks, printing, steps
-from pacbayes.maths.certificate import Certificate, certify, rows
+from pacbayes.maths.certificate import Certificate, certify, certify_summary, rows
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.inverse import kl_lower
-from pacbayes.maths.voters import Voters, blocks, voters, weigh
-from pacbayes.maths.voters import pair_statistics as pair_statistics
+from pacbayes.maths.voters import blocks, voters, weigh
 
 # Each bound's label, and what it is made from.
 VOTE_BOUNDS = {
@@ -29,6 +28,14 @@ OUT_OF_BAG_NOTE = (
     "least {pair_n:,}. The bags must have been drawn without regard to the data, and no member may have "
     "seen the labels outside its own."
 )
+
+
+class PairStatistics(NamedTuple):
+    """How often two voters both err, how often just one does, and the fewest rows that score a pair."""
+
+    tandem_loss: float
+    disagreement: float
+    pair_n: int
 
 
 @dataclass(frozen=True)
@@ -60,16 +67,17 @@ class VoteCertificate:
     tandem: float
     c_bound: float
     notes: tuple[str, ...] = (VOTE_NOTE,)
+    pairs: PairStatistics = field(default=PairStatistics(0, 0, 0), compare=False)  # not in older pickles
 
     def _repr_html_(self) -> str:
         return printing.html_table([*rows(self.gibbs), *vote_rows(self)], *self.notes)
 
 
 def vote_rows(vote: VoteCertificate) -> list[tuple[str, str]]:
-    error = (
-        [] if vote.vote_error is None else [("Vote's error on these rows", printing.value(vote.vote_error))]
-    )
-    return error + [(label, printing.bound(getattr(vote, key))) for key, (label, _) in VOTE_BOUNDS.items()]
+    bounds = [(label, printing.bound(getattr(vote, key))) for key, (label, _) in VOTE_BOUNDS.items()]
+    if vote.vote_error is None:
+        return bounds
+    return [("Vote's error on these rows", printing.value(vote.vote_error)), *bounds]
 
 
 def certify_vote(
@@ -113,13 +121,6 @@ def certify_vote(
     """
     table = voters(losses)
     checks.same_labels(losses=losses, posterior=posterior, prior=prior)
-    return certify_voters(table, delta, posterior, prior)
-
-
-def certify_voters(
-    table: Voters, delta: float, posterior: ArrayLike | None = None, prior: ArrayLike | None = None
-) -> VoteCertificate:
-    """`certify_vote` on checked losses. They keep their counts, so another δ or posterior costs little."""
     posterior = checks.weights_or_uniform("posterior", posterior, "each row of losses", table.errors.size)
     gibbs = certify(posterior, table.errors, table.n, delta, prior=prior)
     vote = bound_vote(gibbs, posterior, *table.statistics(posterior), pair_n=table.pair_n)
@@ -142,11 +143,9 @@ def bound_vote(
     *,
     pair_n: int | None = None,
 ) -> VoteCertificate:
-    """The three bounds, from the Gibbs certificate and `pair_statistics`.
-
-    Out of bag, `pair_n` is the fewest rows that score a pair.
-    """
+    """The three bounds, from the Gibbs certificate and the fields of `PairStatistics`."""
     pair_n = gibbs.n if pair_n is None else pair_n
+    pairs = PairStatistics(tandem_loss, disagreement, pair_n)
     # 1 − W cancels where nearly all voters err, so the disagreement's error scales with the loss.
     slack = 4 * _rounding(posterior.size)
     tandem_loss = tandem_loss * (1 + slack)
@@ -169,7 +168,16 @@ def bound_vote(
 
     posterior = posterior / math.fsum(posterior.tolist())
     posterior.flags.writeable = False
-    return VoteCertificate(gibbs, posterior, vote_error, min(1.0, 2 * gibbs.upper_risk), tandem, c_bound)
+    first_order = min(1.0, 2 * gibbs.upper_risk)
+    return VoteCertificate(gibbs, posterior, vote_error, first_order, tandem, c_bound, pairs=pairs)
+
+
+def least_vote_bound(vote: VoteCertificate) -> float:
+    """The smallest of the three bounds, each at δ/3, so that it holds at 1 − δ."""
+    c, (tandem_loss, disagreement, pair_n) = vote.gibbs, vote.pairs
+    gibbs = certify_summary(c.gibbs_loss, c.kl_divergence, c.n, c.delta / 3)
+    thirds = bound_vote(gibbs, vote.posterior, tandem_loss, disagreement, pair_n=pair_n)
+    return min(thirds.first_order, thirds.tandem, thirds.c_bound)
 
 
 def vote_mistakes(predictions: NDArray[Any], labels: NDArray[Any], posterior: Floats) -> int:

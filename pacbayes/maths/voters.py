@@ -89,7 +89,9 @@ def voters(losses: ArrayLike) -> Voters:
         )
     if not result.n:
         member = result.sizes.argmin()
-        raise InputError(Field("losses"), f"[:, {member}] is all masked, so no row can score that member")
+        raise InputError(
+            Field("losses"), f"[:, {member}] is all masked, but each member needs a row that did not train it"
+        )
     return result
 
 

@@ -3,13 +3,18 @@ import pytest
 from scipy import sparse
 from sklearn import config_context, datasets
 from sklearn.base import clone
-from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    ExtraTreesClassifier,
+    RandomForestClassifier,
+)
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -59,7 +64,7 @@ def test_each_member_is_scored_on_the_rows_outside_its_bag(model):
     assert (found.method, found.gibbs, found.vote.tandem) == ("out_of_bag", whole.gibbs, whole.tandem)
     assert found.model_risk == min(thirds.first_order, thirds.tandem, thirds.c_bound) < 1
     assert found.n == losses.count(axis=0).min()
-    assert "majority vote of the 5 members" in str(found)
+    assert "5 members" in str(found)
 
 
 def moves_with_rows_outside_its_bag(model, missing=False):
@@ -145,16 +150,42 @@ def test_models_with_no_honest_bags_are_refused():
             on_training(model, X, labels)
 
 
-def test_routed_weights_that_show_a_scaler_every_row_are_noticed():
+def test_a_pipeline_that_metadata_routing_hands_every_row_is_refused():
+    rows = np.vstack([np.full((1, 4), 30), X[1:]])
     with config_context(enable_metadata_routing=True):
-        steps = (
-            StandardScaler().set_fit_request(sample_weight=False),
-            SVC().set_fit_request(sample_weight=True),
-        )
-        leaky, plain = bagged(make_pipeline(*steps)).fit(X, Y), bagged(SVC(gamma=0.1)).fit(X, Y)
-    assert on_training(plain).method == "out_of_bag"
-    with pytest.raises(ValueError, match="does not give that member again"):
-        on_training(leaky)
+        member = make_pipeline(MaxAbsScaler(), RidgeClassifier().set_fit_request(sample_weight=True))
+        # The first three bags hold the row that sets the scale, so fitting those members again shows nothing.
+        models = (BaggingClassifier(member, 4, random_state=seed).fit(rows, Y) for seed in range(99))
+        model = next(m for m in models if [0 in bag for bag in m.estimators_samples_] == [1, 1, 1, 0])
+    assert model[3][0].scale_[0] == 30
+    with pytest.raises(ValueError, match=r"outside its bag.*set_fit_request"):
+        on_training(model, rows)
+
+
+@pytest.mark.parametrize(
+    "member", [None, SVC(gamma=0.1), make_pipeline(StandardScaler(), SVC()), KNeighborsClassifier()]
+)
+def test_members_that_metadata_routing_hands_only_their_bags_are_accepted(member):
+    with config_context(enable_metadata_routing=True):
+        model = bagged(member).fit(X, Y)
+        found = on_training(model)
+    assert on_training(model) == found
+    assert found.method == "out_of_bag"
+
+
+def test_a_member_that_cannot_route_metadata_is_accepted():
+    model = bagged(make_pipeline(AdaBoostClassifier(n_estimators=2))).fit(X, Y)
+    assert on_training(model).method == "out_of_bag"
+
+
+def test_training_rows_do_not_pass_as_held_out_under_metadata_routing():
+    rng = np.random.default_rng(0)
+    flips = rng.integers(2, size=len(X))
+    with config_context(enable_metadata_routing=True):
+        model = bagged().fit(X, flips)
+        with pytest.raises(ValueError, match="trained the model"):
+            certify_model(model, X, flips, rows="held_out")
+        assert certify_model(model, rng.permutation(X) + 1, flips, rows="held_out").model_risk > 0.5
 
 
 def test_forests_on_sparse_or_constrained_data_are_recognised():

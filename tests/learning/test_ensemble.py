@@ -129,7 +129,7 @@ def test_training_rows_draw_a_warning(model, cancer):
     model.fit(X, y)
     for rows, labels in (X, y), (pd.concat([X, held_X]), pd.concat([y, held_y])):
         with pytest.warns(UserWarning, match="X holds the rows that trained the model"):
-            assert "means nothing" in certify_ensemble(model, rows, labels).notes[0]
+            assert "trained the model" in certify_ensemble(model, rows, labels).notes[0]
 
 
 @pytest.mark.parametrize("bootstrap", [True, False])

@@ -1,5 +1,6 @@
 """certify_model on held-out rows, and on the training rows of Gaussian posteriors."""
 
+import re
 import subprocess
 import sys
 
@@ -53,10 +54,8 @@ def test_an_object_with_only_predict_will_do_and_an_unknown_class_is_an_error():
             return ["yes"] * len(X)
 
     found = certify_model(Always(), HELD_X[:100], ["yes"] * 96 + ["maybe"] * 4, rows="held_out")
-    assert str(found) == (
-        "With 95% confidence, the model's true risk is at most 8.92% "
-        "(the binomial tail bound on 100 held-out examples)."
-    )
+    assert (found.mistakes, list(found.class_risks)) == (4, ["yes", "maybe"])
+    assert re.search(r"95% confidence.* 8\.92% .* 100 examples .*must not have seen", str(found))
     assert "4 rows of y" in found.notes[0]
 
 
@@ -174,7 +173,7 @@ class Whitening(linear_model.LogisticRegression):
         (ensemble.AdaBoostClassifier(n_estimators=3), "AdaBoostClassifier, which has no bound"),
         (make_pipeline(StandardScaler(), ensemble.AdaBoostClassifier()), "AdaBoostClassifier, which has no"),
         (make_pipeline(MinMaxScaler(), CertifiedClassifier()), "MinMaxScaler before"),
-        (GridSearchCV(ensemble.BaggingClassifier(SVC(), 2), {"estimator__C": [1]}), "bagged model.*delta/G"),
+        (GridSearchCV(ensemble.BaggingClassifier(SVC(), 2), {"estimator__C": [1]}), "candidates=G"),
         (Whitening(), "Whitening, which has no bound"),
         (CertifiedClassifier(), "Read its certificate_"),
     ],
