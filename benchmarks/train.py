@@ -14,7 +14,7 @@ from benchmarks.page import click_delay, load
 from benchmarks.visitor import Visitor, room
 from pacbayes.maths.printing import bound
 from pacbayes.views.train.classifiers import FAMILIES
-from pacbayes.views.train.learning import BEST, DELTA, STEPS, WEIGHTS, Setting, outcome
+from pacbayes.views.train.learning import BEST, DELTA, STEPS, WEIGHTS, Setting, evaluate
 from pacbayes.views.train.populations import POPULATIONS
 from tests.running import Server, launch_chromium
 
@@ -32,10 +32,10 @@ PRESS = """async (fresh) => {
     while (!done());
   };
   if (fresh) page.querySelector("[name=train_seed]").click();
-  page.querySelector(".transport button").click();
+  page.querySelector(".progress button").click();
   await until(() => progress() > 0 && progress() < 1);
   const [moving, frames] = [performance.now(), []];
-  await until(() => frames.push(0) && page.querySelector(".bench").ariaBusy === "false");
+  await until(() => frames.push(0) && page.querySelector(".training").ariaBusy === "false");
   return [(moving - start) / 1000, 1000 * frames.length / (performance.now() - moving)];
 }"""
 
@@ -108,7 +108,7 @@ async def rush(server, pipe, name, seeds):
     for visitor in visitors:
         visitor.leave()
     right = [
-        bound(outcome(Setting("moons", 100, "curve", s), BEST, STEPS).certificate.upper_risk) for s in seeds
+        bound(evaluate(Setting("moons", 100, "curve", s), BEST, STEPS).certificate.upper_risk) for s in seeds
     ]
     return [
         Row(
@@ -146,7 +146,7 @@ def soundness():
             any(
                 c.upper_risk < truth
                 for c, truth in (
-                    outcome(Setting(data, 100, model, seed), fit, STEPS) for fit in range(len(WEIGHTS))
+                    evaluate(Setting(data, 100, model, seed), fit, STEPS) for fit in range(len(WEIGHTS))
                 )
             )
             for seed in range(SEEDS)
@@ -157,7 +157,7 @@ def soundness():
         f"share of {SEEDS} seeds that fail", "the worst data and model, n = 100", max(failures), most=DELTA
     )
     for n in 30, 100, 300, 1000:
-        ends = [outcome(Setting("moons", n, "curve", seed), BEST, STEPS) for seed in range(SEEDS)]
+        ends = [evaluate(Setting("moons", n, "curve", seed), BEST, STEPS) for seed in range(SEEDS)]
         upper, truth = np.mean([(c.upper_risk, truth) for c, truth in ends], axis=0)
         yield Row(f"moons, mean certificate at n = {n}", f"true risk {truth:.3f}", upper)
 

@@ -73,6 +73,7 @@ TEMPLATES.filters.update(
     grouped="{:,}".format,
     value=printing.value,
     bound=printing.bound,
+    risk_percent=printing.risk_percent,
     printed=certificate.printed,
     sentence=certificate.sentence,
 )

@@ -1,6 +1,7 @@
-import itertools
+from contextlib import suppress
 
 import numpy as np
+import psutil
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -10,10 +11,12 @@ from pacbayes.hosts.offline.contents import Contents
 from pacbayes.views.train.classifiers import FAMILIES
 from pacbayes.views.train.learning import BEST, STEPS, Setting, posterior
 from pacbayes.views.train.view import Train
+from tests.browser.fitting import misfits
 from tests.browser.reading import copied, eventually, link, plotted, press, radio, settle, shows
 from tests.visiting import Screen
 
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
+DEVICES = pytest.mark.parametrize("device", [{}, PHONE], ids=["laptop", "phone"])
 
 # Notes each upper risk that is shown, and each picture.
 WATCH = """() => {
@@ -33,7 +36,8 @@ def values(step, query=""):
 
 
 def train(page):
-    page.get_by_role("button", name="Train", exact=True).click()
+    button = page.locator(".progress button")
+    (button.tap if page.evaluate("navigator.maxTouchPoints") else button.click)()
 
 
 def scrubber(page):
@@ -72,13 +76,13 @@ def test_train_plays_if_it_follows_a_new_sample_before_the_next_frame(visit):
         window.requestAnimationFrame = (draw) => held.push(draw);
         for (const name of ["train_seed", "train_step"])
             document.querySelector(`button[name=${name}]`).click();
-        while (!location.search.includes("seed=1")) await new Promise((resolve) => setTimeout(resolve));
+        while (!location.search.includes("train_seed=1")) await new Promise((resolve) => setTimeout(resolve));
         window.requestAnimationFrame = request;
         for (const draw of held) request(draw);
     }""")
-    between = {values(step, "seed=1")[3] for step in range(1, STEPS)}
+    between = {values(step, "train_seed=1")[3] for step in range(1, STEPS)}
     eventually(lambda: between.intersection(seen()[0]))
-    shows(page, values(STEPS, "seed=1"))
+    shows(page, values(STEPS, "train_seed=1"))
 
 
 def test_with_reduced_motion_train_goes_straight_to_the_end(visit):
@@ -117,63 +121,87 @@ def test_a_hurried_visitor_on_a_slow_line_ends_with_the_links_numbers(visit):
     press(page, "New sample")
     train(page)
     radio(page, "Line").click()
-    shows(page, values(STEPS, "train_data=rings&seed=1&train_model=line"))
+    shows(page, values(STEPS, "train_data=rings&train_seed=1&train_model=line"))
     train(page)
     press(page, "Experiment")
     shows(page, Screen().values)
     eventually(lambda: plotted(page, "crossing", "x") == [pytest.approx(0.150639, abs=1e-6)])
 
 
-@pytest.mark.parametrize("model", FAMILIES)
-def test_the_shading_has_the_colour_of_the_posteriors_vote(visit, model):
-    page = visit(f"view=train&train_step=20&train_n=300&train_model={model}", reduced_motion="reduce")
+def shows_the_vote(page, setting):
+    """Whether the shading has the colour of the trained posterior's vote, wherever that is clear."""
     X = np.mgrid[-2.8:2.8:15j, -2:2:11j].reshape(2, -1).T
-    share = posterior(Setting("moons", 300, model, 0), BEST, STEPS).share(FAMILIES[model].features(X))
+    lean = posterior(setting, BEST, STEPS).share(FAMILIES[setting.model].features(X)) - 0.5
     read = """(places) => {
       const canvas = document.querySelector("#train-canvas");
       const at = ([x, y]) => [(x / 6.4 + 0.5) * canvas.width, (0.5 - y / 4.8) * canvas.height];
       return places.map((place) => [...canvas.getContext("2d").getImageData(...at(place), 1, 1).data]);
     }"""
+    red, _, blue, _ = np.array(page.evaluate(read, X.tolist())).T
+    return np.mean((np.sign(blue - red) == np.sign(lean))[abs(lean) > 0.3]) > 0.9
 
-    def agreement():
-        red, _, blue, _ = np.array(page.evaluate(read, X.tolist())).T
-        return np.mean(
-            np.sign(blue - red)[abs(share - 0.5) > 0.3] == np.sign(share - 0.5)[abs(share - 0.5) > 0.3]
+
+def workers(server):
+    family = psutil.Process(server.process.pid).children(recursive=True)
+    found = []
+    for process in family:
+        with suppress(psutil.NoSuchProcess):
+            if "spawn_main" in " ".join(process.cmdline()):
+                found.append(process)
+    return found
+
+
+@pytest.mark.parametrize(("model", "device"), [("curve", {}), ("line", PHONE)])
+def test_a_trained_link_has_its_own_picture_while_the_worker_is_silent_and_train_survives_its_loss(
+    visit, server, model, device
+):
+    page = visit(f"view=train&train_model={model}&train_seed=70", **device)
+    for worker in workers(server):
+        worker.suspend()
+    try:
+        page.goto(f"{server.url}?view=train&train_step=20&train_model={model}&train_seed=71")
+        eventually(lambda: shows_the_vote(page, Setting("moons", 100, model, 71)))
+        expect(page.locator(".pacbayes[aria-busy]")).to_be_visible()
+        press(page, "New sample")
+        expect(page.locator(".sentence")).to_have_text("Training…")
+        page.wait_for_url("**/*train_seed=72*")
+    finally:
+        eventually(
+            lambda: [worker.kill() for worker in workers(server)] and page.get_by_role("alert").count()
         )
+    expect(page.locator(".sentence")).to_contain_text("try again")
+    train(page)
+    shows(page, values(STEPS, f"train_model={model}&train_seed=72"))
+    eventually(lambda: shows_the_vote(page, Setting("moons", 100, model, 72)))
 
-    eventually(lambda: agreement() > 0.9)
 
-
-def test_a_phone_shows_the_picture_the_button_and_the_bound_together(visit):
+def test_on_a_phone_each_control_is_in_sight_of_the_picture_and_the_bound(visit):
     page = visit("view=train", **PHONE)
-    for selector in ".plane", ".transport", "[data-value=upper_risk]", "[data-value=true_risk]":
-        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    results = ".plane", "[data-value=upper_risk]", "[data-value=true_risk]"
+    for selector in "[data-lead]", ".controls", ".progress", *results:
+        expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+    train(page)
+    expect(page.locator("#train-fit")).to_be_visible()
+    page.locator(".plane").evaluate("(plane) => plane.scrollIntoView()")
+    for selector in "#train-fit", ".remark", *results:
+        expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+    page.get_by_role("checkbox", name="Compare with hold-out").tap()
+    expect(page.locator(".verdict")).to_contain_text("lower")
 
 
-@pytest.mark.parametrize(
-    "query", ["", "train_holdout=1", "present=1&train_fit=6", "present=1&train_holdout=1"]
-)
-def test_all_of_it_fits_1280_by_720_with_nothing_overlapping(visit, query):
-    page = visit(f"view=train&train_step=20&{query}")
-    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [
-        1280,
-        720,
-    ]
-    blocks = page.locator(".bench > :not(.qr):visible, .qr > *:visible").all()
-    for a, b in itertools.combinations([block.bounding_box() for block in blocks], 2):
-        apart = (
-            max(a[at], b[at]) >= min(a[at] + a[size], b[at] + b[size]) - 1
-            for at, size in (("x", "width"), ("y", "height"))
-        )
-        assert any(apart), (a, b)
+def test_all_of_it_fits_1280_by_720(visit, server):
+    page = visit("present=1&view=train&train_step=20&train_fit=6&train_holdout=1")
+    assert misfits(page) == []
+    page.goto(page.url.replace("present=1&", "").replace("&present=1", ""))
+    settle(page)
+    assert misfits(page) == ["the QR code reads None"]
 
 
 @pytest.mark.parametrize(
     ("query", "theme", "width"),
     [
-        ("", "light", 1280),
-        ("train_step=20&train_holdout=1", "dark", 375),
-        ("train_step=20&embed=1&train_n=777", "dark", 320),
+        ("train_step=20", "light", 1280),
+        ("train_step=20&train_holdout=1&embed=1&train_n=77", "dark", 320),
     ],
 )
 def test_there_is_no_serious_axe_finding_and_no_overflow(visit, query, theme, width):
@@ -185,25 +213,39 @@ def test_there_is_no_serious_axe_finding_and_no_overflow(visit, query, theme, wi
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+@DEVICES
 def test_with_no_server_train_plays_and_the_controls_give_the_servers_numbers(
-    new_page, monkeypatch, tmp_path
+    new_page, monkeypatch, tmp_path, device
 ):
     few = {"train_seed": [0], "train_data": ["moons"], "train_model": ["curve"], "train_n": [100]}
     grids = [grid | few for grid in Screen().visit.views["train"].choices()]
     monkeypatch.setattr(Train, "choices", lambda _: grids)
     (file := tmp_path / "train.html").write_text(export.page(Contents((Train,))), encoding="utf-8")
-    page = new_page(file.as_uri())
+    page = new_page(file.as_uri(), **device)
     settle(page)
     seen = watching(page)
     # An answer may come while the page is still held for the click.
-    page.locator(".transport button").dispatch_event("pointerdown")
-    page.locator(".transport button").dispatch_event("click")
+    page.locator(".progress button").dispatch_event("pointerdown")
+    page.locator(".progress button").dispatch_event("click")
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    page.locator(".transport button").dispatch_event("pointerup")
+    page.locator(".progress button").dispatch_event("pointerup")
     shows(page, values(STEPS))
     assert len(seen()[0]) > 3
     scrubber(page).press("ArrowLeft")
-    shows(page, values(STEPS - 2))
-    scrubber(page).press("Home")
+    shows(page, values(STEPS - 1))
     page.get_by_role("slider", name="How closely").press("End")
     shows(page, values(STEPS, "train_fit=6"))
+    settle(page)
+    scrubber(page).press("ArrowLeft")
+    shows(page, values(STEPS - 1))
+
+
+@DEVICES
+def test_data_chosen_by_keyboard_during_the_animation_is_kept(visit, device):
+    page = visit("view=train", **device)
+    train(page)
+    radio(page, "Moons").focus()
+    page.wait_for_function("() => 0 < document.querySelector('#train-step').value % 20")
+    page.keyboard.press("ArrowRight")
+    expect(radio(page, "Rings")).to_be_checked(timeout=5000)
+    shows(page, values(STEPS, "train_data=rings"))

@@ -22,7 +22,7 @@ def embed(**options):
         ({}, "view=experiment"),
         ({"posterior": "point", "delta": "1%"}, "view=experiment&posterior=Point&delta=0.01"),
         ({"step": "9", "theme": "dark"}, "view=tour&theme=dark&step=9"),
-        ({"view": "Compare", "compare_pinsker": "true"}, "view=compare&compare_pinsker=1"),
+        ({"view": "Compare", "compare_pinsker": "true"}, "view=compare&compare_question=kl"),
         ({"view": "limits"}, "view=lessons&lesson=confidence"),
         ({"limits_lesson": "iid", "seed": "2"}, "view=lessons&seed=2&lesson=iid"),
     ],

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from mpmath import mp
@@ -6,20 +8,55 @@ from pacbayes.views.compare.occam import occam
 from tests import oracle
 from tests.visiting import Screen
 
+EXAMPLES = "view=compare&compare_question=examples"
 RANKED = ["0.113653", "0.145800", "0.150639", "0.168798", "0.201064", "0.219598", "0.240860"]
 
 
 def test_the_bounds_are_ranked_and_the_budget_is_split():
     screen = Screen().press("Compare")
     assert screen.texts("[data-bound]") == RANKED
-    assert screen.texts(".beside .parts span")[1::2] == ["0.004596", "0.059915"]
+    assert screen.texts(".parts span")[1::2] == ["0.004596", "0.059915"]
     assert screen.select("[data-tool=link]")
 
 
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("", r"“Catoni” is tightest.* 95% .* 11\.366%.*certificate says 15\.064%"),
+        ("compare_catoni=0.25", r"“kl, exact constant” is tightest.* 14\.58%"),
+        ("errors=Wrong", "None of them"),
+    ],
+)
+def test_one_sentence_says_which_bound_is_tightest(query, answer):
+    assert re.match(answer, Screen(f"view=compare&{query}").texts(".answer")[0])
+
+
+@pytest.mark.parametrize(
+    ("query", "question"),
+    [
+        ("", "tightest"),
+        ("compare_catoni=4", "tightest"),
+        ("compare_pinsker=0", "tightest"),
+        ("compare_pinsker=1", "kl"),
+        ("compare_pinsker=True&compare_target=0.2", "kl"),
+        ("compare_target=0.1", "examples"),
+    ],
+)
+def test_a_released_link_opens_the_question_that_it_names_with_one_answer_and_one_picture(query, question):
+    screen = Screen(f"view=compare&{query}")
+    assert screen.select("[name=compare_question][checked]")[0]["value"] == question
+    assert len(screen.select(".answer")) == len(screen.select(".plot, .ranking")) == 1
+    assert not screen.alerts
+
+
+def test_a_link_keeps_the_first_question_after_a_target_was_typed():
+    screen = Screen("view=compare&compare_target=0.2").act("compare_question", "tightest")
+    assert screen.reloaded().html == screen.html
+
+
 def test_pinskers_parabola_meets_the_budget_at_pinskers_bound():
-    screen = Screen("view=compare")
-    assert screen.data("plot:kl")["data"]["pinsker"]["x"] == []
-    screen.act("compare_pinsker", 1)
+    screen = Screen("view=compare").act("compare_question", "kl")
+    assert re.search(r"error of 4%.*15\.064%.*21\.96%", screen.texts(".answer")[0])
     assert screen.data("plot:kl")["data"]["pinsker"]["x"] == [pytest.approx(0.219597396642, rel=1e-3)]
 
 
@@ -38,15 +75,15 @@ def test_catonis_c_moves_his_bound_alone(c):
     [
         ("", "275 examples"),
         ("compare_target=0.05", "7,651 examples"),
-        ("compare_target=1", "1 example,"),
-        ("compare_target=4%25", "No n is enough: the bound stays above q̂ = 0.04."),
-        ("errors=Wrong", "No n is enough: the bound stays at q̂ = 1."),
-        ("compare_target=0&errors=Perfect", "No n is enough"),
-        ("prior=Point", "No n is enough, because KL = ∞."),
+        ("compare_target=1", "1 example "),
+        ("compare_target=4%25", "No number.*above the training error, 4%"),
+        ("errors=Wrong", "No number.*at the training error, 100%"),
+        ("compare_target=0&errors=Perfect", "No number"),
+        ("prior=Point", "No number.*the prior ruled out"),
     ],
 )
 def test_how_many_examples_a_target_takes(query, answer):
-    assert Screen(f"view=compare&{query}").texts(".needed")[0].startswith(answer)
+    assert re.match(answer, Screen(f"{EXAMPLES}&{query}").texts(".needed")[0])
 
 
 @pytest.mark.parametrize("target", [0.001, 1e-9])
@@ -59,10 +96,10 @@ def test_a_small_target_is_drawn_well_clear_of_the_frame_and_the_curve_crosses_i
     assert 0 < marks["data"]["risk"]["y"][-1] < target
 
 
-def test_a_refused_target_keeps_its_text_and_has_no_answer_until_it_is_mended():
-    screen = Screen("view=compare").act("compare_target", "5").act("n", 200).act("compare_pinsker", 1)
+def test_a_refused_target_keeps_its_text_and_has_no_answer_until_it_is_corrected():
+    screen = Screen(EXAMPLES).act("compare_target", "5").act("n", 200)
     assert screen.typed("compare_target") == "5"
-    assert screen.alerts[0].startswith("Target risk ")
+    assert "Target risk" in screen.alerts[0]
     assert screen.texts(".needed") == ["—"]
     assert screen.data("plot:n")["data"]["truth"]["y"] == []
     screen.act("compare_target", "0.1")
@@ -122,17 +159,17 @@ def test_the_page_says_when_the_union_bound_is_lower(query, wins):
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("posterior=Point", "Q is all on this classifier, and here the union bound beats the certificate."),
-        ("posterior=Point&errors=Wrong", "Q is all on this classifier, and the union bound does no better."),
-        ("posterior=0,1,0", "This union bound beats the certificate, but covers one classifier, not Q."),
-        ("errors=Wrong", "Not ranked: it covers one classifier, not Q."),
+        ("posterior=Point", "only classifier that is ever drawn, and beats"),
+        ("posterior=Point&errors=Wrong", "ever drawn, and does no better"),
+        ("posterior=0,1,0", "beats the certificate, but covers only"),
+        ("errors=Wrong", "not ranked: it covers only"),
     ],
 )
 def test_occam_is_said_to_cover_another_classifier_only_when_it_does(query, words):
-    assert Screen(f"view=compare&{query}").texts(".single + p") == [words]
+    assert words in Screen(f"view=compare&{query}").texts(".occam + p")[0]
 
 
 def test_with_no_server_there_is_nothing_to_type():
-    screen = Screen("view=compare", offline=True)
+    screen = Screen(EXAMPLES, offline=True)
     assert not screen.select("[type=text]")
     assert screen.texts(".needed")[0].startswith("275 examples")

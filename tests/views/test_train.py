@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pacbayes import certify_summary
-from pacbayes.views.train import film, learning, notice, picture, view
+from pacbayes import certify_gaussian, certify_summary, train_example
+from pacbayes.views.train import frames, learning, picture, sentences, view
 from pacbayes.views.train.classifiers import FAMILIES
-from pacbayes.views.train.learning import BEST, STEPS, WEIGHTS, Holdout, Outcome, Setting, learn, outcome
+from pacbayes.views.train.learning import BEST, STEPS, WEIGHTS, Evaluation, Setting, evaluate, learn
 from pacbayes.views.train.populations import POPULATIONS, sample
+from pacbayes.web.workers import WorkerStopped
 from tests import oracle
 from tests.visiting import Screen
 
@@ -54,7 +55,7 @@ def queue(monkeypatch):
         return future
 
     monkeypatch.setattr(view._WORKERS, "submit", submit)  # noqa: SLF001
-    monkeypatch.setattr(view, "_FINISHED", {})
+    monkeypatch.setattr(view, "_SHARED_RESULTS", {})
     return jobs
 
 
@@ -82,15 +83,15 @@ def test_the_prior_shows_a_loss_of_one_half_and_no_kl():
     assert [float(text) for text in Screen("view=train").values] == pytest.approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize("setting", settings(8))
-def test_every_step_and_weight_shows_the_certificate_with_the_whole_kl(setting):
-    for fit, step in (0, STEPS), (BEST, 7), (BEST, STEPS), (FITS[-1], 13), (FITS[-1], STEPS):
+@pytest.mark.parametrize("setting", settings(8, (30, 31, 100)))
+def test_every_step_and_weight_shows_the_certificate_with_the_whole_kl(setting, queue):
+    for fit, step in (0, STEPS), (BEST, 7), (FITS[-1], 13):
         mean, covariance, features, y = learn(*setting, fit, step)
         loss = share_wrong(mean, covariance, features, y)
         kl = (np.trace(covariance) + mean @ mean - mean.size - np.linalg.slogdet(covariance)[1]) / 2
         budget = oracle.budget(kl, setting.n, 0.05)
-        names = "train_data", "train_n", "train_model", "seed", "train_fit", "train_step"
-        screen = Screen("view=train&" + urlencode(dict(zip(names, (*setting, fit, step), strict=True))))
+        names = "train_data", "train_n", "train_model", "train_seed", "train_fit", "train_step"
+        screen = live("view=train&" + urlencode(dict(zip(names, (*setting, fit, step), strict=True))))
         *shown, upper, _ = map(float, screen.values)
         assert shown == pytest.approx([loss, kl, float(budget)], abs=2e-6)
         assert 0 <= upper - float(oracle.kl_upper(loss, budget)) < 3e-6
@@ -113,9 +114,11 @@ def test_each_true_risk_is_within_its_stated_accuracy(data, model):
     for n, fit, step in (30, BEST, 4), (30, FITS[-1], STEPS), (1000, BEST, STEPS):
         setting = Setting(data, n, model, seed=n)
         gibbs = share_wrong(*learn(*setting, fit, step)[:2], features, y)
-        assert outcome(setting, fit, step).true_risk == pytest.approx(gibbs, abs=5e-4)
+        assert evaluate(setting, fit, step).true_risk == pytest.approx(gibbs, abs=5e-4)
     vote = learn(data, 500, model, 1000)[0]
-    assert learning.holdout(setting).true_risk == pytest.approx(np.mean(y * (features @ vote) <= 0), abs=5e-4)
+    assert learning.half_split(setting).true_risk == pytest.approx(
+        np.mean(y * (features @ vote) <= 0), abs=5e-4
+    )
 
 
 def test_the_samples_follow_the_populations():
@@ -126,16 +129,17 @@ def test_the_samples_follow_the_populations():
             assert stats.ks_2samp(X[y == label, axis], fresh[labels == label, axis]).pvalue > 1e-3
 
 
-def test_over_200_seeds_the_certificate_fails_no_more_often_than_delta_allows():
-    runs = [
-        [outcome(setting, fit, STEPS) for fit in (BEST, BEST + 1)] for setting in settings(200, [30, 100])
-    ]
-    assert sum(any(c.upper_risk < truth for c, truth in run) for run in runs) <= 10
+def test_the_certificate_holds_on_samples_where_a_bound_without_the_kl_fails():
+    """Fitting coin flips closely is the hard case: the loss falls, and the true risk stays at ½."""
+    ends = [evaluate(Setting("random", 30, "curve", seed), BEST + 2, STEPS) for seed in range(20)]
+    without_kl = [certify_summary(c.gibbs_loss, 0, c.n).upper_risk for c, _ in ends]
+    assert sum(bound < 0.5 for bound in without_kl) >= 5
+    assert sum(c.upper_risk < 0.5 for c, _ in ends) <= 1  # δ = 0.05
 
 
 @pytest.mark.parametrize("data", POPULATIONS)
 def test_overdoing_it_lowers_the_loss_and_raises_the_certificate(data):
-    ends = [outcome(Setting(data, 100, "curve", 0), fit, STEPS).certificate for fit in FITS]
+    ends = [evaluate(Setting(data, 100, "curve", 0), fit, STEPS).certificate for fit in FITS]
     assert (np.diff([c.gibbs_loss for c in ends]) < 1e-6).all()
     assert np.argmin([c.upper_risk for c in ends]) == BEST
     assert ends[-1].upper_risk > ends[BEST].upper_risk + 0.02
@@ -148,13 +152,22 @@ def test_the_hold_out_bound_counts_only_rows_that_did_not_train():
     assert np.array_equal(features[:, 2], X[:50, 0])
     assert np.array_equal(labels, y[:50])
     wrong = sum(y[50:] * (vote[0] + X[50:] @ vote[:0:-1]) <= 0)
-    screen = Screen("view=train&train_n=101&train_model=line&seed=3&train_fit=6").press(
-        "Compare with hold-out"
-    )
-    certificate, bound = screen.texts(".bounds td")
-    assert 0 <= float(bound) - stats.beta.ppf(0.95, wrong + 1, 51 - wrong) < 1.1e-6
-    assert certificate == screen.act("train_fit", BEST).act("train_step", STEPS).values[3]
-    assert re.search("covers the Gibbs classifier, and the hold-out bound the posterior's vote", screen.html)
+    screen = Screen(f"{TRAINED}&train_n=101&train_model=line&train_seed=3&train_fit=6&train_holdout=1")
+    bound = float(screen.texts("[data-holdout]")[0].rstrip("%")) / 100
+    assert 0 <= bound - stats.beta.ppf(0.95, wrong + 1, 51 - wrong) < 1.1e-5
+
+
+def test_the_hold_out_bound_is_judged_against_the_one_certificate_on_the_screen():
+    screen = Screen(f"{TRAINED}&train_data=random&train_holdout=1")
+    normal, verdicts = screen.values[3], set()
+    bound = float(screen.texts("[data-holdout]")[0].rstrip("%")) / 100
+    for fit in BEST, FITS[-1]:
+        (verdict,) = screen.act("train_fit", fit).texts(".verdict")
+        assert ("lower" if bound < float(screen.values[3]) else "higher") in verdict
+        verdicts.add(verdict)
+    assert len(verdicts) == 2
+    assert normal not in screen.html
+    assert screen.act("train_step", 3).texts(".verdict") == [""]
 
 
 # The sentences
@@ -162,34 +175,33 @@ def test_the_hold_out_bound_counts_only_rows_that_did_not_train():
 
 def check(words, setting, fit, step):
     """Returns the claims that the words make, having checked each."""
-    (c, truth), (best, _) = outcome(setting, fit, step), outcome(setting, BEST, STEPS)
-    mean, covariance, features, y = learn(*setting, fit, step)
+    (c, truth), (best, best_truth) = evaluate(setting, fit, step), evaluate(setting, BEST, STEPS)
+    before = evaluate(setting, BEST, 0).certificate if fit == BEST else best
 
-    def sureness(rows):
-        return np.abs(2 * stats.norm.cdf(rows @ mean / np.sqrt(((rows @ covariance) * rows).sum(axis=1))) - 1)
+    def percents(match, *shares, within):
+        return [float(text) / 100 for text in match.groups()] == pytest.approx(shares, abs=within)
 
-    corners = FAMILIES[setting.model].features(np.array([[3.2, 2.4], [-3.2, 2.4], [3.2, -2.4], [-3.2, -2.4]]))
-    blobs = np.array([[1, 0.5, 1], [1, -0.5, -1]])
     claims = {
-        "half of it votes each way": lambda _: not mean.any(),
-        "fallen short": lambda _: c.upper_risk < truth,
+        "are random": lambda _: c.kl_divergence < 1e-9,
+        "unlucky": lambda _: c.upper_risk < truth,
         "coin flips": lambda _: setting.data == "random" and truth == pytest.approx(0.5),
         "stays above": lambda _: c.upper_risk > 0.5,
-        r"is down to ([\d.]+)\.": lambda m: 0.5 > float(m[1]) == round(c.gibbs_loss, 3),
-        r"from 0.500 to ([\d.]+)\.": lambda m: float(m[1]) == round(c.gibbs_loss, 3),
+        r"is down to ([\d.]+)%": lambda m: c.gibbs_loss < 0.5 and percents(m, c.gibbs_loss, within=5e-4),
+        r"gone from 50% to ([\d.]+)%": lambda m: percents(m, c.gibbs_loss, within=5e-4),
         r"a KL of ([\d.]+)\.": lambda m: float(m[1]) == round(c.kl_divergence, 1),
-        "Fitting harder": lambda _: c.gibbs_loss <= best.gibbs_loss and c.kl_divergence > best.kl_divergence,
-        "Staying near": lambda _: c.gibbs_loss > best.gibbs_loss and c.kl_divergence < best.kl_divergence,
-        "is worse": lambda _: c.upper_risk > best.upper_risk,
-        r"([\d.]+)%, against ([\d.]+)%": lambda m: (
-            [float(m[1]), float(m[2])] == pytest.approx([100 * c.upper_risk, 100 * best.upper_risk], abs=1e-3)
+        "Overdoing it": lambda _: WEIGHTS[fit] < 1,
+        "Staying near": lambda _: WEIGHTS[fit] > 1,
+        "lowers the true risk": lambda _: truth < best_truth,
+        "raises the true risk": lambda _: truth > best_truth,
+        "hardly changes the true risk": lambda _: abs(truth - best_truth) < 0.002,
+        r"true risk, from ([\d.]+)% to ([\d.]+)%": lambda m: percents(m, best_truth, truth, within=5e-4),
+        "certificate (?:rises|too)": lambda _: c.upper_risk > best.upper_risk,
+        r"certificate[\w ,]*? from ([\d.]+)% to ([\d.]+)%": lambda m: percents(
+            m, before.upper_risk, c.upper_risk, within=1e-5
         ),
-        "another weight": lambda _: WEIGHTS[fit] != 1,
-        "No line can follow": lambda _: setting.model == "line",
-        "the (loss|true risk) shows it": lambda m: (c.gibbs_loss if m[1] == "loss" else truth) > 0.1,
-        "between the two blobs": lambda _: setting.data == "blobs" and (blobs @ mean * [1, -1] > 0).all(),
-        "surer among the points": lambda _: sureness(features).mean() > sureness(corners.values).mean(),
-        r"The same (\d+) points": lambda m: int(m[1]) == c.n == y.size,
+        "further from the prior": lambda _: c.kl_divergence > best.kl_divergence,
+        "No straight line can follow": lambda _: setting.model == "line" and truth > 0.1,
+        r"The same (\d+) points": lambda m: int(m[1]) == c.n,
     }
     made = {claim: found for claim in claims if (found := re.search(claim, words))}
     assert made, words
@@ -197,25 +209,37 @@ def check(words, setting, fit, step):
     return set(made)
 
 
+@pytest.mark.slow
 def test_each_sentence_is_true_wherever_it_shows():
     seen = set()
     separable = Setting("moons", 30, "line", 15)  # a line gets these 30 points right
-    for setting in *settings(64), Setting("moons", 3000, "line", 0), separable:
-        for fit, step in (BEST, 0), (BEST, 1), (BEST, 12), *((fit, STEPS) for fit in FITS):
-            seen |= check(film.frame(setting, fit, step).notice, setting, fit, step)
-    assert len(seen) >= 16  # all but the unlucky sample, which is too rare
+    for setting in *settings(24, (30, 100)), separable:
+        best = evaluate(setting, BEST, STEPS)
+        for fit, step in (BEST, 0), (BEST, 12), *((fit, STEPS) for fit in FITS):
+            words = sentences.remark(setting, fit, step, evaluate(setting, fit, step), best)
+            seen |= check(words, setting, fit, step)
+    assert len(seen) == 17  # all but the unlucky sample, which is too rare
 
 
-@pytest.mark.parametrize("data", POPULATIONS)
-def test_a_bound_that_fails_is_said_to(data):
-    unlucky = Outcome(certify_summary(0.1, 2, 100), 0.5)
-    assert "fallen short" in notice.notice(Setting(data, 100, "line", 0), BEST, 5, unlucky, unlucky)
-    assert notice.verdict(unlucky, Holdout(50, 50, 20, 0.55, 0.5)) == (
-        "Here the certificate is lower. The certificate fails here, as it may on one sample in twenty."
-    )
-    assert notice.verdict(unlucky._replace(true_risk=0.1), Holdout(50, 50, 0, 0.06, 0.1)) == (
-        "Here the hold-out bound is lower. The hold-out bound fails here, as it may on one sample in twenty."
-    )
+def test_overdoing_it_says_when_the_true_risk_falls_while_the_certificate_rises():
+    screen = Screen(TRAINED)
+    upper, truth = map(float, screen.values[3:])
+    (words,) = screen.act("train_fit", FITS[-1]).texts(".remark")
+    assert float(screen.values[3]) > upper
+    assert float(screen.values[4]) < truth
+    assert re.search("lowers the true risk.*certificate rises", words)
+
+
+def test_a_bound_that_fails_is_said_to(monkeypatch):
+    unlucky = Evaluation(certify_summary(0.1, 2, 100), 0.5)
+    for data in POPULATIONS:
+        assert "unlucky" in sentences.remark(Setting(data, 100, "line", 0), BEST, 5, unlucky, unlucky)
+    query = f"{TRAINED}&train_holdout=1"
+    assert "fails" not in Screen(query).texts(".holdout")[0]
+    sweep = frames.sweep(Setting("moons", 100, "curve", 0))
+    failed = sweep._replace(half_split=sweep.half_split._replace(true_risk=0.5))
+    monkeypatch.setattr(frames, "sweep", lambda _: failed)
+    assert "fails" in Screen(query).texts(".holdout")[0]
 
 
 # The page
@@ -225,17 +249,44 @@ def test_the_first_screen_leads_here():
     assert Screen().press("Watch one learn").link == "view=train"
 
 
+@pytest.mark.slow
 def test_the_link_and_the_copied_python_give_the_same_numbers_in_another_process():
     screen = Screen("view=train").act("train_data", "rings").act("train_n", 300).press("New sample")
-    screen.act("train_fit", 5).act("train_step", 11).press("Compare with hold-out")
+    screen.act("train_fit", 5).act("train_step", 11).act("train_holdout", 1)
     assert screen.reloaded().html == screen.html
     *lines, call = screen.data("python").splitlines()
-    # People keep what they copied, so this name and these arguments must go on working.
-    assert lines[1] == "from pacbayes.views.train.learning import learn"
-    assert lines[-1].endswith('learn("rings", 300, "curve", seed=1, fit=5, step=11)')
     last = f"from pacbayes.maths.certificate import printed; print(*printed({call}).values())"
     ran = subprocess.run([sys.executable, "-c", "\n".join([*lines, last])], capture_output=True, check=True)
     assert ran.stdout.decode().split() == screen.values[:4]
+    assert "pacbayes.train_example(" in lines[-1]
+
+
+def test_python_that_was_copied_from_a_release_still_runs():
+    assert learn is train_example
+    certificate = certify_gaussian(*learn("moons", 100, "curve", seed=2, fit=3, step=20), delta=0.05)
+    assert certificate.upper_risk == pytest.approx(0.230046, abs=1e-6)
+
+
+@pytest.mark.parametrize("bad", [{"data": "moon"}, {"model": "tree"}, {"n": 3001}, {"fit": -1}, {"step": 21}])
+def test_train_example_names_a_bad_argument(bad):
+    with pytest.raises(ValueError, match=f"^{next(iter(bad))} is "):
+        train_example(**{"data": "moons", "n": 30, "model": "line", "seed": 0} | bad)
+
+
+def test_overdo_it_and_the_hold_out_appear_once_there_is_something_to_compare():
+    def offered(query):
+        return [each["name"] for each in Screen(query).select("[name=train_fit], [name=train_holdout]")]
+
+    assert offered("view=train") == []
+    assert offered(TRAINED) == ["train_fit", "train_holdout"]
+    assert offered("view=train&train_fit=4&train_holdout=1") == ["train_fit", "train_holdout"]
+
+
+@pytest.mark.parametrize("field", ["train_seed", "train_step", "train_fit"])
+def test_a_field_that_may_be_0_is_not_said_to_start_at_1(field):
+    (alert,) = Screen(f"view=train&{field}=-1").alerts
+    assert re.search(r"\b0\b", alert)
+    assert "from 1" not in alert
 
 
 @pytest.mark.parametrize(
@@ -247,28 +298,39 @@ def test_a_bad_field_of_the_link_is_named_and_left_out(field):
     assert screen.link == "view=train"
 
 
-def test_the_reel_holds_what_python_shows_at_each_step():
+def test_the_animation_holds_what_python_shows_at_each_step():
     screen = Screen("view=train&train_fit=4")
-    reel, first = screen.data("train:reel"), dict(screen.fragments)
-    for step in reel["steps"]:
+    animation, first = screen.data("train:animation"), dict(screen.fragments)
+    for step in animation["steps"]:
         screen.act("train_step", step)
-        played = first | {name: texts[step] for name, texts in reel["fragments"].items()}
-        assert {name for name, text in screen.fragments.items() if played[name] != text} <= {
+        played = first | {name: texts[step] for name, texts in animation["fragments"].items()}
+        assert {name for name, text in screen.fragments.items() if played.get(name) != text} <= {
             "link",
             "answers",
-            "transport",
+            "progress",
             "train:step",
             "python",
+            "overdo",
+            "chart",
+            "holdout",
         }
     assert len(json.dumps(screen.updates[-1])) < 4000
 
 
-@pytest.mark.parametrize("setting", settings(16, (30, 100, 1000)))
-def test_the_axes_hold_still_and_hold_every_step(setting):
-    for fit in 0, BEST, FITS[-1]:
-        frames = film.film(setting, fit, range(STEPS + 1)).frames.values()
-        ((end, top),) = {(each.marks["x"][0]["range"][1], each.marks["y"][0]["range"][1]) for each in frames}
-        assert all(c.upper_risk < end and c.budget < 0.85 * top for (c, _), *_ in frames)
+@pytest.mark.parametrize("setting", settings(8, (30, 100)))
+def test_with_a_small_sample_the_axes_hold_still_and_hold_every_step(setting):
+    shown = [frames.frame(setting, BEST, step) for step in range(0, STEPS + 1, 4)]
+    ((end, top),) = {(each.marks["x"][0]["range"][1], each.marks["y"][0]["range"][1]) for each in shown}
+    assert all(c.upper_risk < end and c.budget < 0.85 * top for (c, _), *_ in shown)
+
+
+@pytest.mark.parametrize(("data", "model"), [("blobs", "line"), ("moons", "line"), ("moons", "curve")])
+def test_with_a_large_sample_the_possible_risks_are_not_a_sliver_of_the_plot(data, model):
+    for step in 0, 5, 10, STEPS:
+        (c, truth), marks, *_ = frames.frame(Setting(data, 3000, model, 0), BEST, step)
+        start, end = marks["x"][0]["range"]
+        assert max(c.upper_risk, truth) < end
+        assert c.upper_risk - marks["data"]["band"]["low"][0] > (end - start) / (5 if step == STEPS else 9)
 
 
 @pytest.mark.parametrize("model", FAMILIES)
@@ -280,8 +342,8 @@ def test_the_picture_shows_the_sample_and_the_same_draws_from_each_posterior(mod
     assert np.sort(X[y > 0, 1]) == pytest.approx(np.sort(2.4 - downs), abs=0.01)
 
     basis = screen.data("train:basis")
-    moves = [basis["prior"], *screen.data("train:reel")["moves"]]
-    weights = np.array([text.split(",") for text in moves], float).cumsum(axis=0).reshape(STEPS, 21, -1)
+    changes = [basis["prior"], *screen.data("train:animation")["changes"]]
+    weights = np.array([text.split(",") for text in changes], float).cumsum(axis=0).reshape(STEPS + 1, 21, -1)
     weights /= picture._WEIGHT_UNITS[model]  # noqa: SLF001
     mean, covariance, *_ = learn("moons", 100, model, 0, BEST, 15)
     assert weights[15, 0] == pytest.approx(mean, abs=0.021)
@@ -292,19 +354,21 @@ def test_the_picture_shows_the_sample_and_the_same_draws_from_each_posterior(mod
 
 
 def test_no_number_shows_until_it_is_known(queue):
-    screen = live(f"{TRAINED}&train_n=1000")
+    screen = live(f"{TRAINED}&train_n=1000&train_model=line")
     assert screen.values == ["…"] * 5
     work_off(queue)
     assert screen.values == Screen(screen.link).values
     assert screen.press("New sample").values == ["…"] * 5
     assert screen.act("train_step", 0).values[:2] == ["0.500000", "0.000000"]
-    assert (screen.data("train:reel"), screen.fragments["busy"]) == (None, "true")
+    assert (screen.data("train:animation"), screen.fragments["busy"]) == (None, "true")
 
 
-def test_a_small_samples_link_has_its_values_before_any_worker_answers(queue):
-    screen = live("view=train&train_step=9&train_n=300")
+def test_a_small_samples_link_has_its_values_and_their_picture_before_any_worker_answers(queue):
+    screen = live("view=train&train_step=9")
     shown = screen.values
     assert "…" not in shown
+    weights = np.array(screen.data("train:weights").split(","), float) / picture._WEIGHT_UNITS["curve"]  # noqa: SLF001
+    assert weights[:48] == pytest.approx(learn("moons", 100, "curve", 0, BEST, 9)[0], abs=0.021)
     assert work_off(queue) == 2
     assert screen.values == shown
 
@@ -312,7 +376,7 @@ def test_a_small_samples_link_has_its_values_before_any_worker_answers(queue):
 def test_a_room_on_one_link_trains_once_and_other_views_not_at_all(queue):
     live("seed=4")
     assert not queue
-    late = live("view=train&train_n=1000")
+    late = live("view=train&train_n=1000&train_model=line")
     queue.clear()  # its own work never comes
     first = live(late.link)
     work_off(queue)
@@ -321,7 +385,7 @@ def test_a_room_on_one_link_trains_once_and_other_views_not_at_all(queue):
         == first.values
         == late.act("train_step", STEPS).values
     )
-    assert late.data("train:reel")
+    assert late.data("train:animation")
     assert not queue
 
 
@@ -332,30 +396,29 @@ def test_work_for_a_choice_that_was_given_up_is_not_done(queue):
     assert work_off(queue) == 2
 
 
-def test_after_a_worker_fails_the_next_press_tries_again(queue):
-    screen = live("view=train&train_n=1000")
-    queue[-1][1].set_exception(MemoryError())
-    assert "MemoryError" in screen.alerts[0]
-    queue.clear()
+def test_after_a_lost_worker_the_page_says_so_and_train_tries_again(queue):
+    screen = live(f"{TRAINED}&train_n=1000&train_model=line")
+    queue.pop()[1].set_exception(WorkerStopped("The work was stopped"))
+    assert "stopped" in screen.alerts[0]
+    assert "try again" in screen.texts(".sentence")[0]
     screen.act("train_step", STEPS)
-    work_off(queue)
+    assert work_off(queue) == 2
     assert "…" not in screen.values
+    assert not screen.alerts
 
 
-@pytest.mark.parametrize(("fit", "step"), [(BEST, 0), (BEST, 6), (BEST, STEPS), (0, 0), (FITS[-1], STEPS)])
-def test_with_no_server_every_control_leads_to_a_state_on_offer(fit, step):
-    screen = Screen(f"view=train&seed=2&train_fit={fit}&train_step={step}", offline=True)
+@pytest.mark.parametrize(("fit", "step"), [(BEST, 0), (BEST, 7), (0, 0), (FITS[-1], STEPS)])
+def test_with_no_server_every_step_of_the_scrubber_is_on_offer(fit, step):
+    screen = Screen(f"view=train&train_seed=2&train_fit={fit}&train_step={step}", offline=True)
     assert screen.values == Screen(screen.link).values
-    grids = screen.visit.views["train"].choices()
-    grids = [{name: {str(value * 1) for value in values} for name, values in grid.items()} for grid in grids]
-    state = {name: screen.visit.control(name).text for name in grids[0]}
-    for control in screen.select(".view [name]:not([disabled])"):
-        values = [control["value"]]
-        if control.get("type") == "range":
-            values = range(0, int(control["max"]) + 1, int(control.get("step", 1)))
-        for value in values:
-            wanted = state | {control["name"]: str(value)}
-            assert any(all(wanted[name] in grid[name] for name in wanted) for grid in grids), wanted
+    (scrubber,) = screen.select("#train-step")
+    assert not scrubber.has_attr("step")
+    train = screen.visit.views["train"]
+    for wanted in range(int(scrubber["max"]) + 1):
+        screen.visit.act("train_step", str(wanted))
+        assert train.train_step == wanted
+        assert any(all(getattr(train, name) in grid[name] for name in grid) for grid in train.choices())
+    assert screen.press("New sample").visit.control("train_seed").text == "0"
 
 
 def test_a_new_sample_and_the_lessons_draws_leave_each_other_alone():

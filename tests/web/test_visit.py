@@ -26,8 +26,10 @@ ALIASES = {old: new for view in VIEWS for old, new in view.aliases.items()}
 def test_a_released_link_reads_back_whole():
     screen = Screen(RELEASED + "&unknown=1")
     assert not screen.alerts
-    for name, text in parse_qsl(RELEASED.replace("view=limits", "view=lessons")):
-        assert screen.visit.control(ALIASES.get(name, name)).text == text
+    for name, text in parse_qsl(
+        RELEASED.replace("view=limits", "view=lessons").replace("pinsker=1", "question=kl")
+    ):
+        assert screen.visit.control(ALIASES.get(name, name).partition("&")[0]).text == text
     assert screen.reloaded().link == screen.link
 
 

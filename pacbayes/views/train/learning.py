@@ -1,4 +1,4 @@
-"""One sample, and the posteriors that training on it passes through."""
+"""Training on one sample: the posterior at each step, its certificate, and a hold-out bound beside it."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,12 +7,13 @@ import numpy as np
 
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.checks import Floats
+from pacbayes.maths.errors import Field, InputError
 from pacbayes.maths.features import Features
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.learner import path
 from pacbayes.maths.posterior import Posterior
 from pacbayes.views.train.classifiers import FAMILIES
-from pacbayes.views.train.populations import sample, true_risk
+from pacbayes.views.train.populations import MOST_ROWS, POPULATIONS, sample, true_risk
 
 DELTA = 0.05
 STEPS = 20  # of the scrubber
@@ -28,12 +29,14 @@ class Setting(NamedTuple):
     seed: int
 
 
-class Outcome(NamedTuple):
+class Evaluation(NamedTuple):
     certificate: Certificate
     true_risk: float  # of the Gibbs classifier
 
 
-class Holdout(NamedTuple):
+class HalfSplit(NamedTuple):
+    """The result of training on half of the rows and testing on the rest."""
+
     trained: int
     tested: int
     mistakes: int
@@ -44,7 +47,18 @@ class Holdout(NamedTuple):
 def learn(
     data: str, n: int, model: str, seed: int, fit: int = BEST, step: int = STEPS
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """The mean, the covariance, the features and the labels behind a link: what `certify_gaussian` takes."""
+    """The mean, covariance, features and labels behind a state of the Train view, for `certify_gaussian`.
+
+    The arguments are the link's ``train_data``, ``train_n``, ``train_model``, ``train_seed``, ``train_fit``
+    and ``train_step``; see docs/train.md. A value that the view cannot have raises a ValueError.
+    """
+    for name, value, names in ("data", data, POPULATIONS), ("model", model, FAMILIES):
+        if value not in names:
+            raise InputError(Field(name), f" is {value!r}, but must be one of {', '.join(names)}")
+    limits = ("n", n, 1, MOST_ROWS), ("fit", fit, 0, len(WEIGHTS) - 1), ("step", step, 0, STEPS)
+    for name, number, low, high in limits:
+        if not low <= number <= high:
+            raise InputError(Field(name), f" is {number}, but must be from {low} to {high}")
     setting = Setting(data, n, model, seed)
     found, (features, y) = posterior(setting, fit, step), _rows(setting)
     return found.mean.copy(), found.factor @ found.factor.T, features.values.copy(), y.copy()
@@ -57,23 +71,23 @@ def posterior(setting: Setting, fit: int, step: int) -> Posterior:
     """
     if step == 0:
         return Posterior.prior(_rows(setting)[0])
-    stops, distances = _descent(setting, fit)
-    if step == STEPS or len(stops) == 1:
-        return stops[-1]
-    index, share = divmod(np.interp(step / STEPS * distances[-1], distances, range(len(stops))), 1)
-    a, b = stops[int(index) : int(index) + 2]
+    visited, distances = _descent(setting, fit)
+    if step == STEPS or len(visited) == 1:
+        return visited[-1]
+    index, share = divmod(np.interp(step / STEPS * distances[-1], distances, range(len(visited))), 1)
+    a, b = visited[int(index) : int(index) + 2]
     return Posterior(a.mean + share * (b.mean - a.mean), a.factor + share * (b.factor - a.factor))
 
 
 @lru_cache(maxsize=1024)
-def outcome(setting: Setting, fit: int, step: int) -> Outcome:
+def evaluate(setting: Setting, fit: int, step: int) -> Evaluation:
     """Whatever the weight was in training, the certificate counts the whole KL."""
     found = posterior(setting, fit, step)
     risk = true_risk(setting.data, *FAMILIES[setting.model].on_nodes(found)) if step else 0.5  # by symmetry
-    return Outcome(found.certify(*_rows(setting), DELTA), risk)
+    return Evaluation(found.certify(*_rows(setting), DELTA), risk)
 
 
-def holdout(setting: Setting) -> Holdout:
+def half_split(setting: Setting) -> HalfSplit:
     """The same learner on the first half of the rows, and its vote tested on the rest.
 
     The weight is always 1: one that was chosen by looking at this bound would void it.
@@ -82,7 +96,7 @@ def holdout(setting: Setting) -> Holdout:
     found = posterior(setting._replace(n=half), BEST, STEPS)
     mistakes, tested = int(np.sum(y[half:] * (features.values[half:] @ found.mean) <= 0)), setting.n - half
     risk = true_risk(setting.data, FAMILIES[setting.model].on_nodes(found)[0], 0)
-    return Holdout(half, tested, mistakes, holdout_bound(mistakes, tested, DELTA), risk)
+    return HalfSplit(half, tested, mistakes, holdout_bound(mistakes, tested, DELTA), risk)
 
 
 @lru_cache(maxsize=4)
@@ -99,6 +113,6 @@ def _descent(setting: Setting, fit: int) -> tuple[list[Posterior], Floats]:
     poor local minimum, with a higher loss than a heavier weight reaches.
     """
     *before, start = _descent(setting, fit - 1)[0] if fit > BEST else [posterior(setting, fit, 0)]
-    stops = [*before, *path(*_rows(setting), DELTA, steps=_DESCENTS, kl_weight=WEIGHTS[fit], start=start)]
-    moves = np.diff([np.append(stop.mean, stop.factor) for stop in stops], axis=0)
-    return stops, np.append(0, np.linalg.norm(moves, axis=1).cumsum())
+    visited = [*before, *path(*_rows(setting), DELTA, steps=_DESCENTS, kl_weight=WEIGHTS[fit], start=start)]
+    moves = np.diff([np.append(each.mean, each.factor) for each in visited], axis=0)
+    return visited, np.append(0, np.linalg.norm(moves, axis=1).cumsum())

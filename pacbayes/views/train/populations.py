@@ -46,11 +46,11 @@ def true_risk(data: str, mean: Floats, deviation: Floats | float) -> float:
     # An edge is widened to at least half a cell, so that it counts the same wherever in a cell it lies.
     least = np.sqrt(sum(slope**2 for slope in np.gradient(mean))) / 2 + 1e-12
     # The risk is ½ less the covariance of the label with the answer.
-    return 0.5 - float(np.vdot(_lead(data), ndtr(mean / np.maximum(deviation, least)) - 0.5))
+    return 0.5 - float(np.vdot(_class_difference(data), ndtr(mean / np.maximum(deviation, least)) - 0.5))
 
 
 @cache
-def _lead(data: str) -> Floats:
+def _class_difference(data: str) -> Floats:
     """At each node, the chance of a point of class +1 less that of a point of class −1."""
     population, t = POPULATIONS[data], (np.arange(200) + 0.5) / 200
 

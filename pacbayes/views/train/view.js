@@ -1,13 +1,13 @@
-// Draws the plane, and plays or scrubs a training run from its reel, with no round trip. See film.py and picture.py.
+// Draws the plane, and plays or scrubs a training run from its animation, with no round trip. See frames.py and picture.py.
 
-const PLAYING = 2000; // ms from the prior to the end, unless the reel has only a few steps
-const GLIDES = 3; // places of the kl plot within one step, since it costs more to draw than the plane
-const EASING = 70; // ms in which the boundaries cover most of a jump
+const DURATION = 2000; // ms from the prior to the end, unless the animation has only a few steps
+const PLOTS_PER_STEP = 3; // positions of the kl plot within one step, since it costs more to draw than the plane
+const EASING_TIME = 70; // ms in which the boundaries cover most of a jump
 
 const numbers = (text) => Float32Array.from(text ? text.split(",") : [], Number);
 const mix = (a, b, share) => a.map((value, i) => value + share * (b[i] - value));
 
-// Marks part of the way from one frame to the next. Words, and labels that change sides, do not glide.
+// Marks part of the way from one frame to the next. Words, and labels that change sides, are not interpolated.
 function between(a, b, share) {
   if (typeof a === "number") return a + share * (b - a);
   if (typeof a !== "object" || (typeof a[1] === "string" && a[1] !== b[1])) return a;
@@ -59,32 +59,32 @@ function layer(width, height) {
 
 // Each draw votes, and so does its mirror image about the mean, which is as likely: the prior's tie is then exact.
 function shading(mean, spreads, width, colours) {
-  const pen = layer(width, mean.length / width);
-  const image = pen.createImageData(width, mean.length / width);
-  const inks = colours.map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
+  const context = layer(width, mean.length / width);
+  const image = context.createImageData(width, mean.length / width);
+  const channels = colours.map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
   for (let at = 0; at < mean.length; at++) {
     // A pair both vote with the mean if they are nearer to it than it is to zero, and otherwise cancel.
     const centre = Math.abs(mean[at]);
-    let lead = 0;
+    let margin = 0;
     for (let k = 0; k < spreads.length && centre; k++) {
       const away = Math.abs(spreads[k][at]);
-      lead += Math.max(0, Math.min(1, 0.5 + (2 * (centre - away)) / (centre + away))); // with a soft edge
+      margin += Math.max(0, Math.min(1, 0.5 + (2 * (centre - away)) / (centre + away))); // with a soft edge
     }
-    image.data.set(inks[mean[at] > 0 ? 0 : 1], 4 * at);
-    image.data[4 * at + 3] = (255 * lead) / spreads.length;
+    image.data.set(channels[mean[at] > 0 ? 0 : 1], 4 * at);
+    image.data[4 * at + 3] = (255 * margin) / spreads.length;
   }
-  pen.putImageData(image, 0, 0);
-  return pen.canvas;
+  context.putImageData(image, 0, 0);
+  return context.canvas;
 }
 
 // Circles and triangles, smaller as they grow in number.
 function scatter({ width, height }, points, colours, paper) {
-  const pen = layer(width, height);
+  const context = layer(width, height);
   const classes = points.classes.map((columns) => columns.map(numbers));
   const count = classes[0][0].length + classes[1][0].length;
   const radius = points.width * 0.026 * count ** -0.23;
-  pen.scale(width / points.width, width / points.width);
-  Object.assign(pen, { strokeStyle: paper, lineWidth: radius / 2, lineJoin: "round" });
+  context.scale(width / points.width, width / points.width);
+  Object.assign(context, { strokeStyle: paper, lineWidth: radius / 2, lineJoin: "round" });
   classes.forEach(([gaps, downs], kind) => {
     const path = new Path2D();
     let x = 0;
@@ -96,15 +96,15 @@ function scatter({ width, height }, points, colours, paper) {
         path[k ? "lineTo" : "moveTo"](x + reach * Math.sin(turn), y - reach * Math.cos(turn));
       }
     });
-    pen.fillStyle = colours[kind];
-    pen.stroke(path);
-    pen.fill(path);
+    context.fillStyle = colours[kind];
+    context.stroke(path);
+    context.fill(path);
   });
-  return pen.canvas;
+  return context.canvas;
 }
 
 class Plane {
-  // Stale `weights` are another run's, and stay faintly until this one's arrive.
+  // Stale `weights` are another run's, and stay faintly until this one's arrive. With none, it draws the points alone.
   draw(canvas, points, basis, weights, stale) {
     const style = getComputedStyle(canvas);
     const [first, second, paper, ink] = ["--circles", "--triangles", "--paper", "--ink"].map((name) =>
@@ -120,35 +120,36 @@ class Plane {
       this.dots = scatter({ width, height }, points, [first, second], paper);
     this.scene = scene;
 
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = canvas.getContext("2d");
+    context.clearRect(0, 0, width, height);
+    if (!weights) return context.drawImage(this.dots, 0, 0);
     const size = weights.length / (basis.draws + 1);
     const [mean, ...spreads] = Array.from({ length: basis.draws + 1 }, (_, i) =>
       field(basis, weights.subarray(i * size, (i + 1) * size)),
     );
     const [columns, rows] = [basis.across.length, basis.down.length];
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const pen = canvas.getContext("2d");
-    pen.clearRect(0, 0, width, height);
     const strength = stale ? 0.3 : 1;
-    pen.save();
-    pen.scale(width / (columns - 1), height / (rows - 1));
-    pen.globalAlpha = 0.24 * strength;
-    pen.drawImage(shading(mean, spreads, columns, [first, second]), -0.5, -0.5);
-    Object.assign(pen, { globalAlpha: 0.36 * strength, strokeStyle: ink, lineWidth: 0.17 });
+    context.save();
+    context.scale(width / (columns - 1), height / (rows - 1));
+    context.globalAlpha = 0.24 * strength;
+    context.drawImage(shading(mean, spreads, columns, [first, second]), -0.5, -0.5);
+    Object.assign(context, { globalAlpha: 0.36 * strength, strokeStyle: ink, lineWidth: 0.17 });
     for (const spread of spreads) {
       for (let at = 0; at < mean.length; at++) spread[at] += mean[at];
-      pen.stroke(boundary(spread, columns));
+      context.stroke(boundary(spread, columns));
     }
-    pen.restore();
-    pen.drawImage(this.dots, 0, 0);
+    context.restore();
+    context.drawImage(this.dots, 0, 0);
   }
 }
 
 export default function train({ root, page, connection }) {
-  const calm = matchMedia("(prefers-reduced-motion: reduce)");
+  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   const plane = new Plane();
   const parsed = {};
   let play; // { start }, from a press of Train until the run's end
-  let film, weights, requested, last, overlaid;
+  let run, weights, requested, lastTime, overlaid;
 
   // A fragment's value, which is the same object for as long as its text is the same.
   function data(name) {
@@ -157,86 +158,91 @@ export default function train({ root, page, connection }) {
     return parsed[name].value;
   }
 
-  // The weights at each of the reel's steps. Until it comes, those of the two ends, as far as they are known.
-  function unpacked() {
-    const [basis, reel, end] = ["train:basis", "train:reel", "train:end"].map(data);
-    if (film?.basis === basis && film.reel === reel && film.end === end) return film;
-    const stops = [numbers(basis.prior)];
-    for (const [at, move] of (reel?.moves ?? []).entries()) stops.push(numbers(move).map((by, i) => stops[at][i] + by));
-    if (film?.basis !== basis) weights = undefined;
-    return { basis, reel, end, stops: [...stops, end ? numbers(end) : undefined] };
+  // `byStep` has the weights at each of the animation's steps. Until that comes, `current` may have those on show.
+  function unpackRun() {
+    const [basis, animation, text] = ["train:basis", "train:animation", "train:weights"].map(data);
+    if (run?.basis === basis && run.animation === animation && run.text === text) return run;
+    const byStep = [numbers(basis.prior)];
+    for (const change of animation?.changes ?? []) byStep.push(numbers(change).map((by, i) => byStep.at(-1)[i] + by));
+    if (run?.basis !== basis) weights = undefined;
+    return { basis, animation, text, byStep, current: text ? numbers(text) : undefined };
   }
 
   // The step that Python has, or is about to have.
-  function wanted() {
+  function wantedStep() {
     const pending = connection.choices.findLast(({ name }) => name === "train_step");
     return Number(pending?.value ?? data("train:step"));
   }
 
-  // The reel is this run's only if no other choice is on its way.
+  // The animation is this run's only if no other choice is on its way.
   const isReady = () =>
-    data("train:reel") && connection.choices.every(({ name }) => ["train_step", "train_holdout"].includes(name));
+    data("train:animation")?.steps.includes(wantedStep()) &&
+    connection.choices.every(({ name }) => ["train_step", "train_holdout"].includes(name));
 
-  // Shows a step of the reel in place of Python's, or with no index, Python's again.
+  // Shows a step of the animation in place of Python's, or with no index, Python's again.
   function overlay(index, share = 0) {
     const key = index === undefined ? undefined : `${index} ${share}`;
     if (key === overlaid) return;
     overlaid = key;
-    const frames = key ? Object.entries(film.reel.fragments) : [];
+    const frames = key ? Object.entries(run.animation.fragments) : [];
     page.overlay = Object.fromEntries(frames.map(([name, texts]) => [name, texts[index]]));
     if (share) {
-      const [from, to] = film.reel.fragments["plot:kl"].slice(index, index + 2).map((text) => JSON.parse(text));
+      const [from, to] = run.animation.fragments["plot:kl"].slice(index, index + 2).map((text) => JSON.parse(text));
       page.overlay["plot:kl"] = JSON.stringify(between(from, to, share));
     }
     page.show();
   }
 
-  function frame(now) {
+  function drawFrame(now) {
     requested = false;
     const slider = root.querySelector("#train-step");
     if (!slider || !page.fragments.root) return;
-    const elapsed = Math.min(now - last, 34) || 16;
-    last = now;
-    film = unpacked();
-    const { reel, stops } = film;
-    const [step, steps] = [wanted(), Number(slider.max)];
+    const elapsed = Math.min(now - lastTime, 34) || 16;
+    lastTime = now;
+    run = unpackRun();
+    const { animation, byStep } = run;
+    const [step, steps] = [wantedStep(), Number(slider.max)];
     const ready = isReady();
     page.shownAtOnce = ready ? ["train_step"] : [];
     if (step !== steps || !(ready || connection.isBusy)) play = undefined;
     if (play && ready) play.start ??= now - elapsed;
-    const progress = play ? (now - (play.start ?? now)) / Math.min(PLAYING, 250 * stops.length) : 1;
+    const progress = play ? (now - (play.start ?? now)) / Math.min(DURATION, 250 * byStep.length) : 1;
     if (progress >= 1) play = undefined;
 
-    let target = step === 0 || play ? stops[0] : step === steps ? stops.at(-1) : undefined;
+    let target;
     if (play && ready) {
-      const place = (stops.length - 1) * progress;
+      const place = (byStep.length - 1) * progress;
       const index = Math.floor(place);
-      weights = target = mix(stops[index], stops[index + 1], place - index);
-      overlay(index, Math.floor(GLIDES * (place - index)) / GLIDES);
+      weights = target = mix(byStep[index], byStep[index + 1], place - index);
+      overlay(index, Math.floor(PLOTS_PER_STEP * (place - index)) / PLOTS_PER_STEP);
     } else {
-      if (reel) target = stops[reel.steps.indexOf(step)];
-      overlay(ready && connection.isPending("train_step") ? reel.steps.indexOf(step) : undefined);
+      const index = animation?.steps.indexOf(ready ? step : data("train:step"));
+      target = animation ? byStep[index] : run.current;
+      overlay(ready && connection.isPending("train_step") ? index : undefined);
     }
     if (target) {
-      const far = weights && !calm.matches && target.some((value, i) => Math.abs(value - weights[i]) > 0.3);
-      weights = far ? mix(weights, target, 1 - Math.exp(-elapsed / EASING)) : target;
+      const far = weights && !reducedMotion.matches && target.some((value, i) => Math.abs(value - weights[i]) > 0.3);
+      weights = far ? mix(weights, target, 1 - Math.exp(-elapsed / EASING_TIME)) : target;
     }
-    plane.draw(root.querySelector("#train-canvas"), data("train:points"), film.basis, weights ?? stops[0], !target);
+    plane.draw(root.querySelector("#train-canvas"), data("train:points"), run.basis, weights, !target);
     slider.style.setProperty("--size", `${play ? progress : step / steps}`);
-    root.toggleAttribute("data-untrained", Boolean(play) || step < steps);
+    root.toggleAttribute("data-untrained", step < steps);
     if (play) slider.value = Math.floor(progress * steps);
     else if (!page.edited.has(slider)) slider.value = step;
-    mark();
+    markPlaying();
     if ((play && ready) || (target && weights !== target)) refresh();
   }
 
   function refresh() {
-    if (!requested) requestAnimationFrame(frame);
+    if (!requested) requestAnimationFrame(drawFrame);
     requested = true;
   }
 
-  // A screen reader hears the end of a run, and not every step.
-  const mark = () => root.querySelector(".bench")?.setAttribute("aria-busy", `${Boolean(play)}`);
+  // With aria-busy, a screen reader hears the end of a run, and not every step.
+  function markPlaying() {
+    root.querySelector(".training")?.setAttribute("aria-busy", `${Boolean(play)}`);
+    root.toggleAttribute("data-playing", Boolean(play));
+  }
 
   function stop() {
     play = undefined;
@@ -244,35 +250,38 @@ export default function train({ root, page, connection }) {
     refresh();
   }
 
-  // Whatever else is done ends the animation first, so that what is copied or saved is what is shown.
+  // Any other button ends the animation first, so that what is copied or saved is what is shown.
   root.addEventListener(
     "click",
     ({ target }) => {
-      if (target.closest("button[name=train_step]")) play = calm.matches ? undefined : {};
-      else if (play && target.closest("button, input")) stop();
+      if (target.closest("button[name=train_step]")) play = reducedMotion.matches ? undefined : {};
+      else if (play && target.closest("button")) stop();
       if (play && !play.start && isReady()) {
-        film = unpacked();
+        run = unpackRun();
         overlay(0); // the answer must not show the end first
       }
       refresh();
     },
     true,
   );
-  root.addEventListener("input", () => (play ? stop() : refresh()));
+  // An input ends it only once its value is sent: to show the page earlier would undo the choice.
+  const chosen = () => (play ? stop() : refresh());
+  root.addEventListener("change", chosen);
+  root.addEventListener("input", ({ target }) => target.type === "range" && chosen());
   root.addEventListener("pointerdown", ({ target }) => {
     if (play && target.id === "train-step") connection.send("train_step", target.value); // catch it where it is
   });
   page.addEventListener("shown", ({ detail }) => {
     const slider = root.querySelector("#train-step");
-    if (overlaid && (!slider || data("train:reel") !== film.reel || detail?.name === "open")) stop();
+    if (overlaid && (!slider || data("train:animation") !== run.animation || detail?.name === "open")) stop();
     if (!slider) {
       [play, page.shownAtOnce] = [undefined, []];
       return;
     }
     // Another weight is judged by where its training ends.
-    if (detail?.name === "train_fit" && wanted() < slider.max && !connection.isPending("train_step"))
+    if (detail?.name === "train_fit" && wantedStep() < slider.max && !connection.isPending("train_step"))
       queueMicrotask(() => connection.send("train_step", slider.max, { quiet: true }));
-    mark();
+    markPlaying();
     refresh();
   });
   new ResizeObserver(refresh).observe(root);

@@ -1,3 +1,5 @@
+"""The Train view: its controls, the work that it gives to the workers, and the parts of its page."""
+
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from functools import partial
@@ -5,28 +7,27 @@ from typing import Any, ClassVar
 
 import param
 
-from pacbayes.views.train import film, picture
+from pacbayes.views.train import frames, picture
 from pacbayes.views.train.classifiers import FAMILIES
-from pacbayes.views.train.film import End, Film, Frame, Sweep
+from pacbayes.views.train.frames import Frame, Sweep, TrainingRun
 from pacbayes.views.train.learning import BEST, DELTA, STEPS, WEIGHTS, Setting
-from pacbayes.views.train.notice import verdict
 from pacbayes.views.train.populations import MOST_ROWS, POPULATIONS
+from pacbayes.views.train.sentences import verdict
 from pacbayes.web.view import Context, Grid, View
 from pacbayes.web.workers import Workers
 
 SIZES = 30, 100, 300, 1000, 3000
-# With no server: fewer sizes and steps, and steps between the two ends only for the best fit.
-_OFFLINE_SIZES, _OFFLINE_SEEDS, _OFFLINE_STRIDE = (30, 100, 1000), 3, 2
+_OFFLINE_SIZES, _OFFLINE_SEEDS = (30, 100, 1000), 3
 _QUICK_ROWS = 300  # up to here, a link's first HTML can wait for training
 
 _SETTING = "train_data", "train_n", "train_model", "train_seed"
-_RUN = *_SETTING, "train_fit", "arrived"
+_STATE = *_SETTING, "train_fit", "train_step"
 
-Job = tuple[Callable[..., Any], *tuple[Hashable, ...]]  # a function of film.py, and its arguments
+Call = tuple[Callable[..., Any], *tuple[Hashable, ...]]  # a function of frames.py, and its arguments
 
 _WORKERS = Workers()
-_FINISHED: dict[Job, Any] = {}  # shared by all visitors, the oldest first
-_KEPT = 200  # jobs, of at most 0.4 MB each
+_SHARED_RESULTS: dict[Call, Any] = {}  # of all visitors, the oldest first
+_MOST_SHARED = 200  # each is at most 0.5 MB
 
 
 class Train(View):
@@ -46,20 +47,21 @@ class Train(View):
         objects=list(FAMILIES),
         default="curve",
         label="Boundary",
-        doc="The classifiers that the prior is over. Each prior was fixed before any sample was drawn.",
+        doc="The shape of the classifiers. Each shape's prior was fixed before any sample was drawn.",
     )
     train_seed = param.Integer(0, bounds=(0, 2**64), label="Sample")
     train_step = param.Integer(0, bounds=(0, STEPS), label="Training progress")
     train_fit = param.Integer(BEST, bounds=(0, len(WEIGHTS) - 1), label="How closely to fit the sample")
-    train_holdout = param.Boolean(False)
+    train_holdout = param.Boolean(False, label="Compare with hold-out: keep half of the points for a test")
 
-    arrived = param.Tuple((False, False), precedence=-1, doc="Whether the film is here, and the sweep.")
+    arrived = param.Tuple((False, False), precedence=-1, doc="Whether the run is here, and the sweep.")
 
     def __init__(self, **fields: Any) -> None:
         super().__init__(**fields)  # type: ignore[no-untyped-call]
-        self._held: dict[Job, Any] = {}  # this visitor's own, which the others cannot crowd out
-        self._awaited: Job | None = None
+        self._results: dict[Call, Any] = {}  # this visitor's own, which the others cannot crowd out
+        self._awaited: Call | None = None
         self._linked: dict[tuple[Setting, int, int], Frame] = {}
+        self.param.watch(self._step_chosen, "train_step", onlychanged=False)
 
     def choices(self) -> list[Grid]:
         settings: Grid = {
@@ -69,13 +71,10 @@ class Train(View):
             "train_n": _OFFLINE_SIZES,
             "train_holdout": [False, True],
         }
+        other_fits = [fit for fit in range(len(WEIGHTS)) if fit != BEST]
         return [
-            {**settings, "train_fit": [BEST], "train_step": range(0, STEPS + 1, _OFFLINE_STRIDE)},
-            {
-                **settings,
-                "train_fit": [f for f in range(len(WEIGHTS)) if f != BEST],
-                "train_step": [0, STEPS],
-            },
+            {**settings, "train_fit": [BEST], "train_step": range(STEPS + 1)},
+            {**settings, "train_fit": other_fits, "train_step": [0, STEPS]},
         ]
 
     # The work starts as soon as the view shows, so that Train has nothing to wait for.
@@ -84,27 +83,34 @@ class Train(View):
         self._fetch()
         if self.visit.view == self.key and self.train_n <= _QUICK_ROWS and not self._frame:
             state = self._setting, self.train_fit, self.train_step
-            self._linked = {state: film.frame(*state)}
+            self._linked = {state: frames.frame(*state)}
             self.param.trigger("arrived")
 
-    @param.depends(*_SETTING, "train_fit", "train_step", "visit.view", watch=True)
+    def _step_chosen(self, _: object) -> None:
+        """Also called when the step stays the same, so that Train tries again after a failure."""
+        if self.visit.offline and not self.visit.opening and 0 < self.train_step < STEPS:
+            self.train_fit = BEST  # a file has the steps in between for this fit only
+        self._fetch()
+
+    @param.depends(*_SETTING, "train_fit", "visit.view", watch=True)
     def _fetch(self) -> None:
         if self.visit.opening or self.visit.view != self.key:
             self.cancel()
             return
-        self._held = {job: done for job in self._jobs if (done := self._held.get(job) or _FINISHED.get(job))}
-        self.arrived = tuple(job in self._held for job in self._jobs)
-        job = next((job for job in self._jobs if job not in self._held), None)
-        if not job:
+        found = {call: self._results.get(call) or _SHARED_RESULTS.get(call) for call in self._calls}
+        self._results = {call: result for call, result in found.items() if result}
+        self.arrived = tuple(call in self._results for call in self._calls)
+        call = next((call for call in self._calls if call not in self._results), None)
+        if not call:
             self.cancel()
-        elif not (self.busy and job == self._awaited):
-            self._awaited = job
-            self.compute(_WORKERS, partial(job[0], *job[1:]), partial(self._arrive, job))
+        elif not (self.busy and call == self._awaited):
+            self._awaited = call
+            self.compute(_WORKERS, partial(call[0], *call[1:]), partial(self._receive, call))
 
-    def _arrive(self, job: Job, future: Future[Any]) -> None:
-        self._held[job] = _FINISHED.setdefault(job, future.result())
-        if len(_FINISHED) > _KEPT:
-            del _FINISHED[next(iter(_FINISHED))]
+    def _receive(self, call: Call, future: Future[Any]) -> None:
+        self._results[call] = _SHARED_RESULTS.setdefault(call, future.result())
+        if len(_SHARED_RESULTS) > _MOST_SHARED:
+            del _SHARED_RESULTS[next(iter(_SHARED_RESULTS))]
         self._fetch()
 
     @property
@@ -112,47 +118,37 @@ class Train(View):
         return Setting(self.train_data, self.train_n, self.train_model, self.train_seed)
 
     @property
-    def _stride(self) -> int:
-        return 1 if not self.visit.offline else _OFFLINE_STRIDE if self.train_fit == BEST else STEPS
+    def _calls(self) -> tuple[Call, Call]:
+        ends_only = self.visit.offline and self.train_fit != BEST
+        shown = (0, STEPS) if ends_only else range(STEPS + 1)
+        return (frames.training_run, self._setting, self.train_fit, shown), (frames.sweep, self._setting)
 
     @property
-    def _jobs(self) -> tuple[Job, Job]:
-        shown = range(0, STEPS + 1, self._stride)
-        return (film.film, self._setting, self.train_fit, shown), (film.sweep, self._setting)
-
-    @property
-    def _film(self) -> Film | None:
-        return self._held.get(self._jobs[0])
+    def _run(self) -> TrainingRun | None:
+        return self._results.get(self._calls[0])
 
     @property
     def _sweep(self) -> Sweep | None:
-        return self._held.get(self._jobs[1])
-
-    @property
-    def _end(self) -> End | None:
-        return self._film.end if self._film else self._sweep.ends[self.train_fit] if self._sweep else None
+        return self._results.get(self._calls[1])
 
     @property
     def _frame(self) -> Frame | None:
         """The state's numbers, if they are known yet."""
-        if self._film:
-            return self._film.frames.get(self.train_step)
+        if self._run:
+            return self._run.frames.get(self.train_step)
         if self.train_step == 0:
-            return film.opening(self._setting)
-        if self.train_step == STEPS and self._end:
-            return self._end.frame
+            return frames.prior_frame(self._setting)
+        if self.train_step == STEPS and self._sweep:
+            return self._sweep.ends[self.train_fit]
         return self._linked.get((self._setting, self.train_fit, self.train_step))
 
     # The parts
-
-    @param.depends("train_holdout")
-    def layout(self) -> Context:
-        return {"comparing": self.train_holdout}
 
     @param.depends(*_SETTING)
     def settings(self) -> Context:
         offline = self.visit.offline
         return {
+            "setting": self._setting,
             "names": {key: population.name for key, population in POPULATIONS.items()},
             "sizes": _OFFLINE_SIZES if offline else SIZES,
             "next_seed": (self.train_seed + 1) % (_OFFLINE_SEEDS if offline else 2**64),
@@ -167,42 +163,43 @@ class Train(View):
             "basis": picture.basis(self.train_model),
         }
 
-    @param.depends(*_RUN)
-    def reel(self) -> Context:
-        return {"reel": self._film and self._film.reel, "end": self._end and self._end.weights}
+    @param.depends(*_SETTING, "train_fit", "arrived")
+    def animation(self) -> Context:
+        return {"animation": self._run and self._run.animation}
 
-    @param.depends("train_step", "train_fit")
-    def transport(self) -> Context:
-        return {"step": self.train_step, "steps": STEPS, "stride": self._stride}
+    @param.depends(*_STATE, "arrived")
+    def progress(self) -> Context:
+        # Until the animation arrives, the picture needs the weights behind the values that are shown.
+        frame = None if self._run else self._frame
+        return {"step": self.train_step, "steps": STEPS, "weights": frame and frame.weights}
 
-    @param.depends(*_RUN, "train_step")
+    @param.depends(*_STATE, "arrived", "busy")
     def result(self) -> Context:
-        return film.result(self._frame)
+        return frames.result(self._frame, self.busy)
 
     @param.depends("train_step", "train_fit")
     def overdo(self) -> Context:
-        midway = 0 < self.train_step < STEPS
-        return {"fit": self.train_fit, "weights": WEIGHTS, "locked": self.visit.offline and midway}
+        offered = self.train_step > 0 or self.train_fit != BEST
+        return {"offered": offered, "fit": self.train_fit, "weights": WEIGHTS}
 
     @param.depends(*_SETTING, "arrived")
     def chart(self) -> Context:
-        return film.chart(self._sweep.ends) if self._sweep else {"series": {}, "top": None}
+        return frames.chart(self._sweep.ends) if self._sweep else {"series": {}, "top": None}
 
-    @param.depends(*_SETTING, "arrived")
-    def comparison(self) -> Context:
-        if not self._sweep:
-            return {"held": None}
-        gibbs, held = self._sweep.ends[BEST].frame.outcome, self._sweep.holdout
-        return {"gibbs": gibbs, "held": held, "verdict": verdict(gibbs, held)}
+    @param.depends(*_STATE, "train_holdout", "arrived")
+    def holdout(self) -> Context:
+        split, words = self._sweep and self._sweep.half_split, ""
+        if self._sweep and self.train_step == STEPS:
+            words = verdict(self._sweep.ends[self.train_fit].evaluation, self._sweep.half_split)
+        return {"trained": self.train_step > 0, "on": self.train_holdout, "split": split, "verdict": words}
 
-    @param.depends(*_SETTING, "train_fit", "train_step")
+    @param.depends(*_STATE)
     def tools(self) -> Context:
         data, n, model, seed = self._setting
-        call = f'learn("{data}", {n}, "{model}", seed={seed}, fit={self.train_fit}, step={self.train_step})'
+        arguments = f'"{data}", {n}, "{model}", seed={seed}, fit={self.train_fit}, step={self.train_step}'
         lines = (
-            "from pacbayes import certify_gaussian",
-            "from pacbayes.views.train.learning import learn\n",
-            f"mean, covariance, features, y = {call}",
-            f"certify_gaussian(mean, covariance, features, y, delta={DELTA})\n",
+            "import pacbayes\n",
+            f"mean, covariance, features, y = pacbayes.train_example({arguments})",
+            f"pacbayes.certify_gaussian(mean, covariance, features, y, delta={DELTA})\n",
         )
         return {"python": "\n".join(lines)}

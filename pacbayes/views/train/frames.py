@@ -1,0 +1,122 @@
+"""What Train shows at each step of training, and at the end of each fit. Worker processes compute it."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pacbayes.maths import steps
+from pacbayes.maths.inverse import kl_lower
+from pacbayes.plots.kl_plot import kl_truth_marks
+from pacbayes.plots.ranges import steady_reach
+from pacbayes.views.train import learning, picture
+from pacbayes.views.train.learning import (
+    BEST,
+    DELTA,
+    STEPS,
+    WEIGHTS,
+    Evaluation,
+    HalfSplit,
+    Setting,
+    evaluate,
+)
+from pacbayes.views.train.populations import ACCURACY
+from pacbayes.views.train.sentences import remark
+from pacbayes.web import templating
+from pacbayes.web.view import Context
+
+_USUAL_KL = {"line": 8, "curve": 22}  # few runs pass this, so the prior's plot already has their axes
+_CLOSER_ENDS = 0.4, 0.2, 0.1, 0.05  # of the risk axis
+
+
+class Frame(NamedTuple):
+    """One step of training."""
+
+    evaluation: Evaluation
+    marks: dict[str, Any]
+    remark: str
+    weights: str  # of the boundaries in the picture
+
+
+class TrainingRun(NamedTuple):
+    frames: dict[int, Frame]  # by step
+    animation: dict[str, Any]  # for view.js
+
+
+class Sweep(NamedTuple):
+    ends: list[Frame]  # by fit
+    half_split: HalfSplit
+
+
+def result(frame: Frame | None, busy: bool = False) -> Context:
+    """The context of result.html."""
+    return {"frame": frame, "busy": busy, "accuracy": ACCURACY}
+
+
+def prior_frame(setting: Setting) -> Frame:
+    """Step 0, which needs no training."""
+    prior = evaluate(setting, BEST, 0)
+    return _frame(setting, BEST, 0, prior, prior)
+
+
+@lru_cache(maxsize=2048)
+def frame(setting: Setting, fit: int, step: int) -> Frame:
+    return _frame(setting, fit, step, evaluate(setting, fit, STEPS), evaluate(setting, BEST, STEPS))
+
+
+@lru_cache(maxsize=32)
+def training_run(setting: Setting, fit: int, shown: Sequence[int]) -> TrainingRun:
+    """The frames at the `shown` steps, from 0 to STEPS. The animation has what differs between them."""
+    frames = {step: frame(setting, fit, step) for step in shown}
+    source = templating.template(TrainingRun, "result")
+    pages = [templating.render(source, "result", result(each)) for each in frames.values()]
+    changing = [name for name in pages[0] if any(page[name] != pages[0][name] for page in pages)]
+    posteriors = [learning.posterior(setting, fit, step) for step in shown]
+    animation = {
+        "steps": list(shown),
+        "changes": picture.weight_changes(setting.model, posteriors)[1:],
+        "fragments": {name: [page[name] for page in pages] for name in changing},
+    }
+    return TrainingRun(frames, animation)
+
+
+@lru_cache(maxsize=128)
+def sweep(setting: Setting) -> Sweep:
+    return Sweep([frame(setting, fit, STEPS) for fit in range(len(WEIGHTS))], learning.half_split(setting))
+
+
+def chart(ends: Sequence[Frame]) -> Context:
+    """The loss, the true risk and the certificate at each fit, and a round number above them all."""
+    evaluations = [end.evaluation for end in ends]
+    series = {
+        "risk": [each.certificate.upper_risk for each in evaluations],
+        "truth": [each.true_risk for each in evaluations],
+        "loss": [each.certificate.gibbs_loss for each in evaluations],
+    }
+    highest = max(map(max, series.values()))
+    unit = 0.1 if highest > 0.2 else 0.02
+    return {"series": series, "top": unit * math.ceil(highest / unit)}
+
+
+def _frame(setting: Setting, fit: int, step: int, last: Evaluation, best: Evaluation) -> Frame:
+    """The axes hold the whole run, from the prior to the `last` step, unless `_risk_axis_end` zooms in."""
+    now, prior = evaluate(setting, fit, step), evaluate(setting, BEST, 0).certificate
+    usual = steps.budget(float(_USUAL_KL[setting.model]), setting.n, DELTA)
+    end, top = steady_reach(
+        max(prior.upper_risk, last.certificate.upper_risk), max(usual, last.certificate.budget)
+    )
+    marks = kl_truth_marks(*now, _risk_axis_end(now, end), top)
+    (weights,) = picture.weight_changes(setting.model, [learning.posterior(setting, fit, step)])
+    return Frame(now, marks, remark(setting, fit, step, now, best), weights)
+
+
+def _risk_axis_end(now: Evaluation, end: float) -> float:
+    """`end`, unless the risks still possible fill under an eighth of that axis. Then zoom in to a fifth."""
+    c = now.certificate
+    width = c.upper_risk - kl_lower(c.gibbs_loss, c.budget)
+    if width > end / 8:
+        return end
+    for closer in _CLOSER_ENDS:
+        if width < end / 5 and max(c.upper_risk, now.true_risk) < 0.97 * closer:
+            end = min(end, closer)
+    return end
