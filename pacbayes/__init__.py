@@ -24,6 +24,7 @@ from pacbayes.maths.samples import samples_needed
 from pacbayes.maths.vote import VoteCertificate, certify_vote
 
 if TYPE_CHECKING:
+    from pacbayes.hosts.offline.notebook import embed
     from pacbayes.hosts.panel.explorer import Explorer
     from pacbayes.learning.classifier import CertifiedClassifier as CertifiedClassifier
     from pacbayes.state.experiment import Experiment
@@ -44,6 +45,7 @@ __all__ = [
     "certify_summary",
     "certify_vote",
     "compare_bounds",
+    "embed",
     "gaussian_kl",
     "holdout_bound",
     "kl",
@@ -60,6 +62,7 @@ _ON_FIRST_USE = {
     "CertifiedClassifier": "pacbayes.learning.classifier:CertifiedClassifier",
     "Experiment": "pacbayes.state.experiment:Experiment",
     "Explorer": "pacbayes.hosts.panel.explorer:Explorer",
+    "embed": "pacbayes.hosts.offline.notebook:embed",
     "train_example": "pacbayes.views.train.learning:learn",
 }
 

@@ -7,17 +7,18 @@ from pathlib import Path
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.plugins import BasePlugin, get_plugin_logger
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from pacbayes.hosts.offline import export
-from pacbayes.hosts.offline.embed import Embed, read_embed, site_pages
+from pacbayes.hosts.offline.embed import Embed, read_embed
+from pacbayes.hosts.offline.site import SCRIPT, write_site
 
 _FOLDER = "assets"
-_SCRIPT = f"{_FOLDER}/pacbayes.js"
+_SCRIPT = f"{_FOLDER}/{SCRIPT}"
 _LOG = get_plugin_logger("pacbayes")
+_PLACEHOLDER = re.compile(r"(<p>)?<!--pacbayes:(?P<index>\d+)-->(?(1)</p>)")
 # Any fenced block, so that one which only shows ours, inside a longer fence, is passed over whole.
 _FENCE = re.compile(
     r"^(?P<indent>[ \t>]*)(?P<fence>(?P<mark>[`~])(?P=mark){2,})(?P<language>[^`\n]*)\n"
@@ -29,10 +30,10 @@ _FENCE = re.compile(
 class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self._embeds: list[Embed] = []
-        self._pages: dict[str, str] = {}  # by fingerprint
+        self._built: dict[str, str] = {}
 
     def on_startup(self, **_: object) -> None:
-        """With this method, `mkdocs serve` keeps the plugin, and so its pages, from one build to the next."""
+        """With this method, `mkdocs serve` keeps the plugin, and so its files, from one build to the next."""
 
     def on_config(self, config: MkDocsConfig) -> None:
         self._embeds = []
@@ -52,27 +53,27 @@ class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 line = page.file.content_string.count("\n") - markdown.count("\n", block.start()) + 1
                 raise PluginError(f"{page.file.src_uri}:{line}: pacbayes: {error}") from None
             self._embeds.append(embed)
-            address = get_relative_url(f"{_FOLDER}/{embed.contents.name}", page.url)
             indent = block["indent"]
-            return f"{indent}\n{indent}{embed.iframe(address)}\n{indent}"
+            return f"{indent}\n{indent}<!--pacbayes:{len(self._embeds) - 1}-->\n{indent}"
 
         return _FENCE.sub(replace, markdown)
 
+    @event_priority(100)  # before a minifier drops the placeholders
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        """In the head, to be there before any frame; and on every page, for Material's instant navigation."""
+        """The addresses are only known here: a blog's index also shows embeds of other pages."""
+
+        def replace(placeholder: re.Match[str]) -> str:
+            embed = self._embeds[int(placeholder["index"])]
+            return embed.captioned(embed.html(get_relative_url(f"{_FOLDER}/{embed.contents.name}", page.url)))
+
+        # In the head, to be there before any frame; and on every page, for Material's instant navigation.
         script = f'<script src="{get_relative_url(_SCRIPT, page.url)}"></script>'
-        return output.replace("</head>", f"{script}</head>", 1)
+        return _PLACEHOLDER.sub(replace, output).replace("</head>", f"{script}</head>", 1)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        Path(config.site_dir, _FOLDER).mkdir(exist_ok=True)
-        export.write(Path(config.site_dir, _SCRIPT), export.HOST_SCRIPT.read_text(encoding="utf-8"))
-        earlier, self._pages = self._pages, {}
-        for contents in site_pages(self._embeds):
-            if not (page := earlier.get(contents.fingerprint)):
-                _LOG.info("working out %s", ", ".join(view.key for view in contents.views))
-                page = export.page(contents)
-            self._pages[contents.fingerprint] = page
-            export.write(Path(config.site_dir, _FOLDER, contents.name), page)
+        # A dirty build reads only the changed pages. Any other build has emptied the folder.
+        folder = Path(config.site_dir, _FOLDER)
+        self._built = write_site(folder, self._embeds, _LOG.info, self._built, partial=True)
 
 
 def _options(body: str) -> Iterator[tuple[str, str]]:
@@ -80,7 +81,9 @@ def _options(body: str) -> Iterator[tuple[str, str]]:
     seen = set()
     for line in filter(None, (line.strip(" \t>") for line in body.splitlines())):
         if not (option := re.fullmatch(r""":?([\w-]+):\s*(["']?)(.*)\2""", line)):
-            raise ValueError(f"{line[:40]!r} is not an option such as 'n: 200'")
+            raise ValueError(
+                f"{line[:40]!r} is not an option. Write each option on its own line, as in 'n: 200'"
+            )
         if option[1] in seen:
             raise ValueError(f"{option[1]} is given twice")
         seen.add(option[1])

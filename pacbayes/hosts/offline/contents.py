@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl
 
 import pacbayes
 from pacbayes.formats import yaml_tree
-from pacbayes.formats.presets import CONTROLS, load_presets
+from pacbayes.formats.presets import CONTROLS, Presets, load_presets
 from pacbayes.state import link
 from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
@@ -27,7 +27,7 @@ Kind = TypeVar("Kind", bound=Visit)
 @dataclass(frozen=True)
 class Contents:
     views: tuple[type[View], ...] = VIEWS[:1]
-    presets: Path | None = None
+    presets: Path | Presets | None = None
     files: Mapping[str, Path] = field(default_factory=dict)  # by the key of the view that reads each
 
     def visit(self, kind: type[Kind]) -> Kind:
@@ -49,12 +49,18 @@ class Contents:
     def name(self) -> str:
         """Of its file in a site. Adding a view keeps the name, so that pages already built stay right."""
         own = sorted((key, path.read_bytes()) for key, path in self.files.items())
-        return f"pacbayes-{_digest(load_presets(self.presets), own)}.html"
+        presets = self.presets if isinstance(self.presets, Presets) else load_presets(self.presets)
+        return f"pacbayes-{_digest(presets, own)}.html"
+
+    @property
+    def example_id(self) -> str:
+        """Names it in a link and in its script's file name, when a site ships it as an inline example."""
+        return _digest(self.name, [view.key for view in self.views])
 
     @property
     def fingerprint(self) -> str:
         """Changes with anything that would change the file."""
-        return _digest(self.name, [view.key for view in self.views], _source())
+        return _digest(self.example_id, _source())
 
 
 def grids(view: View) -> list[Axes]:
@@ -62,6 +68,22 @@ def grids(view: View) -> list[Axes]:
         {name: [link.format_value(value) for value in values] for name, values in grid.items()}
         for grid in view.choices()
     ]
+
+
+def offered_state(visit: Visit) -> dict[str, str]:
+    """The fields of the grid that holds the visit's state. Raises a ValueError if no grid does."""
+    own = grids(visit.views[visit.view])
+    for name in dict.fromkeys(name for axes in own for name in axes):
+        text = visit.control(name).accepted
+        if not (fitting := [axes for axes in own if text in axes.get(name, [text])]):
+            choices = ", ".join(dict.fromkeys(each for axes in own for each in axes[name]))
+            raise ValueError(f"{name} is {text!r}, but without a server {visit.view} has only {choices}")
+        own = fitting
+    return {name: visit.control(name).accepted for name in own[0]}
+
+
+def describe(state: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} {text}" for name, text in state.items())
 
 
 @cache

@@ -1,6 +1,8 @@
-"""An embed in a docs site, as its author's options describe it; and the files that a site's embeds need."""
+"""`read_embed`: from an author's options to an `Embed`, which is one figure in a docs page or a notebook."""
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,97 +10,130 @@ from urllib.parse import parse_qsl, urlencode
 
 from markupsafe import Markup
 
-from pacbayes.formats.presets import CONTROLS, parse_choice
-from pacbayes.hosts.offline.contents import Contents, grids, offline_views, view_named
+from pacbayes.formats.numbers import parse_vector
+from pacbayes.formats.presets import CONTROLS, find_name
+from pacbayes.hosts.offline.contents import Contents, describe, offered_state, offline_views, view_named
+from pacbayes.hosts.offline.example import example_presets, is_example
 from pacbayes.maths.certificate import LABELS
+from pacbayes.plots.svg import standalone_svg
 from pacbayes.state import link
+from pacbayes.state.experiment import FIELDS, VECTORS, Experiment, vector_of
 from pacbayes.views import VIEWS
+from pacbayes.web import templating
 from pacbayes.web.shell import Shell
 from pacbayes.web.view import View
 from pacbayes.web.visit import Visit
 
-_ANYWHERE = ("view", "theme", "embed", "present")
+_PAGE_FIELDS = ("view", "theme", "embed", "present")
 _FILES = [view.key for view in VIEWS if view.check is not View.check]  # each is an option, for that file
-_IFRAME = Markup(
-    '<iframe src="{}?{}" title="{}" loading="lazy" style="width: 100%; height: 640px; border: 0"></iframe>'
-)
+_ALIASES = {old: new for view in VIEWS for old, new in view.aliases.items()}
+_OWNERS = {name: view.key for view in VIEWS for name in link.fields(view)}
 
 
 @dataclass(frozen=True)
 class Embed:
     contents: Contents  # with the one view that this needs
+    example: Contents | None  # the same with the author's own numbers, if the presets do not offer them
     query: str
-    state: Mapping[str, str]  # for a reader who gets no page: the fields that matter, and the four values
+    caption: str
+    # The still figure, for a reader who does not get the live one. Only `state` is never empty.
+    state: str
     values: Mapping[str, str]
     sentence: str
+    svg: str
 
     @property
     def title(self) -> str:
         (view,) = self.contents.views
         return f"PAC-Bayes {(view.title or view.key).lower()}"
 
-    def iframe(self, address: str) -> str:
-        """`address` leads from the page to the contents's file."""
-        return str(_IFRAME.format(address, f"embed=1&{self.query}", self.title))
+    def html(self, address: str = "", srcdoc: str = "") -> str:
+        """The still figure, and the iframe that host.js puts in its place. `address` leads from the page
+        to the file of `contents`; `srcdoc` is a whole page to show instead."""
+        example = f"&example={self.example.example_id}" if self.example else ""
+        src = f"{address}?embed=1&{self.query}{example}"
+        return templating.template(Embed, "embed").render(embed=self, src=src, srcdoc=srcdoc)
+
+    def captioned(self, html: str) -> str:
+        """For a host that has no figures of its own."""
+        figure = Markup(
+            '<figure style="width: 100%; margin-inline: 0">{}<figcaption>{}</figcaption></figure>'
+        )
+        return str(figure.format(Markup(html), self.caption)) if self.caption else html
 
 
 def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Embed:
-    """The options are the link's, and files, which `locate` finds. A bad one raises a ValueError."""
-    texts = {name: text for name, text in options.items() if name not in ("presets", *_FILES)}
-    paths = {name: locate(text) for name, text in options.items() if name not in texts}
+    """The options are a link's, `caption`, and files, which `locate` finds. A bad one raises a ValueError."""
+    _check_names(options)
+    paths = {name: locate(text) for name, text in options.items() if name in ("presets", *_FILES)}
+    texts = {name: text for name, text in options.items() if name not in (*paths, "caption")}
+    if "view" in texts:
+        view_named(texts["view"])
     contents = Contents(tuple(offline_views().values()), paths.pop("presets", None), paths)
-    visit = contents.visit(Visit)
-    owners = {name: key for key, view in visit.views.items() for name in link.fields(type(view))}
-    aliases = {old: new for view in contents.views for old, new in view.aliases.items()}
-    known = (*link.fields(type(visit.experiment)), *link.fields(Shell), *owners)
-    if unknown := sorted(texts.keys() - {*known, *(old.partition("=")[0] for old in aliases)}):
-        near = get_close_matches(unknown[0], (*known, "presets", *_FILES), 1)
-        advice = f"Did you mean {near[0]!r}?" if near else "The options are the parameters of the app's links"
-        raise ValueError(f"Unknown option {unknown[0]!r}. {advice}")
+    if paths:  # a view's own file implies that view
+        texts.setdefault("view", next(iter(paths)))
+    visit = _opened(contents, texts)
+    contents = replace(contents, views=(type(visit.views[visit.view]),))
+    names = link.texts(urlencode(texts), _ALIASES)
+    if others := {*(_OWNERS[name] for name in names if name in _OWNERS), *paths} - {visit.view}:
+        raise ValueError(
+            f"the view is {visit.view}, but an option belongs to {min(others)}. Remove one of them"
+        )
 
-    meant = [*(owners.get(aliases.get(name, name)) for name in texts), *paths]
-    kind = view_named(texts.get("view") or next(filter(None, meant), VIEWS[0].key))
-    for key in set(meant) - {None, kind.key}:
-        raise ValueError(f"the view is {kind.key}, but an option belongs to {key}")
-    visit.open(urlencode({"view": kind.key} | texts))
-    for name in texts.keys() & set(CONTROLS):
-        parse_choice(visit.experiment.presets, name, name, texts[name])
-    if problems := [*visit.link_errors.values(), *visit.alerts]:
-        raise ValueError(str(problems[0]))
+    example = None
+    # A view with a file of its own, such as the tour, refers to the presets by name.
+    has_controls = set(CONTROLS) <= set(visit.views[visit.view].choices()[0]) and visit.view not in _FILES
+    if has_controls and is_example(visit.experiment):
+        example = replace(contents, presets=example_presets(visit.experiment))
+        visit = _opened(example, {name: text for name, text in texts.items() if name not in FIELDS})
 
-    given = {"view": kind.key} | dict(parse_qsl(visit.link("embed"), keep_blank_values=True))
-    state, frame = _offered_state(visit, given), visit.fragments()
+    state, frame = offered_state(visit), visit.fragments()
+    given = {"view": visit.view} | dict(parse_qsl(visit.link("embed"), keep_blank_values=True))
+    if fixed := sorted(given.keys() - {*_PAGE_FIELDS, *state}):
+        raise ValueError(
+            f"{fixed[0]} cannot be set in {visit.view} without a server, or has no effect here. "
+            f"This embed takes {', '.join(state)}"
+        )
+    # A view may show less when its own field is given, even with the default value.
+    given |= {name: text for name, text in state.items() if name in names and name in _OWNERS}
+    values = {name: frame[f"={name}"] for name in LABELS if frame.get(f"={name}", "—") != "—"}
     return Embed(
-        replace(contents, views=(kind,)),
+        contents,
+        example,
         urlencode(given, safe=","),
-        state,
-        {label: frame[f"={name}"] for name, label in LABELS.items() if frame.get(f"={name}", "—") != "—"},
-        Markup(frame.get("sentence", "")).striptags(),
+        options.get("caption", "").strip(),
+        describe(state | _in_numbers(visit.experiment) if example else state),
+        values,
+        templating.compose(frame, "sentence").striptags(),
+        standalone_svg(json.loads(frame["plot:kl"])) if "plot:kl" in frame else "",
     )
 
 
-def _offered_state(visit: Visit, given: Mapping[str, str]) -> dict[str, str]:
-    """The fields of the grid that holds the visit's state."""
-    own = grids(visit.views[visit.view])
-    for name in dict.fromkeys(name for axes in own for name in axes):
-        text = visit.control(name).accepted
-        if not (fitting := [axes for axes in own if text in axes.get(name, [text])]):
-            choices = dict.fromkeys(each for axes in own for each in axes[name])
-            raise ValueError(f"{name} is {text!r}, which is not one of {', '.join(choices)}")
-        own = fitting
-    for name in given.keys() - {*_ANYWHERE, *(name for axes in own for name in axes)}:
-        raise ValueError(
-            f"{name} cannot be set in {visit.view} without a server, or has no effect here; "
-            f"this embed takes {', '.join(own[0])}"
-        )
-    return {name: visit.control(name).accepted for name in own[0]}
+def _check_names(options: Mapping[str, str]) -> None:
+    known = (*link.fields(Experiment), *link.fields(Shell), *_OWNERS, "caption", "presets", *_FILES)
+    if unknown := sorted(options.keys() - {*known, *(old.partition("=")[0] for old in _ALIASES)}):
+        near = get_close_matches(unknown[0], known, 1)
+        advice = f"Did you mean {near[0]!r}?" if near else "The options are the parameters of the app's links"
+        raise ValueError(f"Unknown option {unknown[0]!r}. {advice}")
 
 
-def site_pages(embeds: Iterable[Embed]) -> list[Contents]:
-    """One for each set of files, with the views that these embeds use and no others."""
-    found: dict[str, Contents] = {}
-    for embed in embeds:
-        contents = found.get(name := embed.contents.name, embed.contents)
-        views = {*contents.views, *embed.contents.views}
-        found[name] = replace(contents, views=tuple(view for view in VIEWS if view in views))
-    return list(found.values())
+def _opened(contents: Contents, texts: Mapping[str, str]) -> Visit:
+    visit = contents.visit(Visit)
+    # No preset fits another number of classifiers, but a uniform posterior still has a meaning.
+    with suppress(KeyError, ValueError):
+        size = len(parse_vector("errors", texts["errors"]))
+        if size != len(visit.experiment.presets.prior) and find_name(
+            ["uniform"], texts.get("posterior", "uniform")
+        ):
+            texts = {**texts, "posterior": ",".join([f"1/{size}"] * size)}
+    visit.open(urlencode(texts))
+    if problems := [*visit.link_errors.values(), *visit.alerts]:
+        raise ValueError(str(problems[0]))
+    return visit
+
+
+def _in_numbers(experiment: Experiment) -> dict[str, str]:
+    """On paper, a name such as "Given" does not say what the author's vectors are."""
+    lists = {field: [f"{entry:.6g}" for entry in vector_of(experiment, field)] for field in VECTORS}
+    lists["classifiers"] = list(experiment.presets.classifiers)
+    return {field: f"({', '.join(entries)})" for field, entries in lists.items() if entries}

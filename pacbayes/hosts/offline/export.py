@@ -3,45 +3,75 @@
 import base64
 import gzip
 import json
+import re
 import tempfile
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from bokeh.resources import Resources
 
-from pacbayes.hosts.offline.contents import Contents
+from pacbayes.hosts.offline.contents import Contents, describe, offered_state
 from pacbayes.hosts.offline.recorder import Recorder
 from pacbayes.hosts.offline.tables import Progress, packs
 from pacbayes.web import assets, templating
+from pacbayes.web.templating import Fragments
 from pacbayes.web.visit import Visit
 
 _HERE = Path(__file__).parent
 HOST_SCRIPT = _HERE / "host.js"
 
 
-def page(contents: Contents, progress: Progress = lambda key, count, frames: frames) -> str:
-    texts = {
-        name: json.dumps(pack, separators=(",", ":"), ensure_ascii=False)
-        for name, pack in packs(contents.visit(Recorder), progress).items()
-    }
-    texts["bokeh"] = "\n".join(Resources(mode="inline", components=["bokeh"]).js_raw)
+def _no_progress(key: str, count: int, frames: Iterator[Fragments]) -> Iterator[Fragments]:
+    return frames
+
+
+def page(contents: Contents, progress: Progress = _no_progress, query: str = "") -> str:
+    """`query` is the state in which the page opens if it has no address, as in an iframe's srcdoc."""
     start = contents.visit(Visit)
-    start.open("")
+    start.open(query)
     return templating.template(Contents, "offline").render(
         visit=start,
+        query=query,
+        state=describe(offered_state(start)),
         certificate=start.experiment.certificate(),
         fingerprint=contents.fingerprint,
         styles=assets.styles(contents.views),
         script=assets.script(contents.views, _HERE / "lookup.js"),
-        packs={
-            name: base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
-            for name, text in texts.items()
-        },
+        packs=_compressed_packs(contents, progress) | {"bokeh": _bokeh()},
     )
 
 
+def example_script(contents: Contents) -> str:
+    """Packs that take the place of a page's own, so that a site's examples share one page and its BokehJS."""
+    own = json.dumps(_compressed_packs(contents, _no_progress))
+    return f"// {contents.fingerprint}\nwindow.pacbayesExample = {own};\n"
+
+
+def _compressed_packs(contents: Contents, progress: Progress) -> dict[str, str]:
+    return {
+        name: _compressed(json.dumps(pack, separators=(",", ":"), ensure_ascii=False))
+        for name, pack in packs(contents.visit(Recorder), progress).items()
+    }
+
+
+@cache
+def _bokeh() -> str:
+    return _compressed("\n".join(Resources(mode="inline", components=["bokeh"]).js_raw))
+
+
+def _compressed(text: str) -> str:
+    return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
+
+
 def is_current(out: Path, contents: Contents) -> bool:
-    """Whether this file is already what `page` would give."""
-    return out.is_file() and f'name="pacbayes" content="{contents.fingerprint}"'.encode() in out.read_bytes()
+    """Whether this file is already what `page` or `example_script` would give."""
+    return out.is_file() and contents.fingerprint.encode() in out.read_bytes()
+
+
+def views_in(file: Path) -> list[str]:
+    """The keys of the views in an exported page."""
+    return re.findall(r'id="pack:view:(\w+)"', file.read_text(encoding="utf-8"))
 
 
 def write(out: Path, text: str) -> None:

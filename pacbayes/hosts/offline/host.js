@@ -1,7 +1,19 @@
 // For a page with pacbayes iframes. It starts each when it nears the screen, downloads their file once,
-// fits each to its content, and tells it whether this page is light or dark.
+// fits each to its content, and tells it whether this page is light or dark. Where embed.html gave a still
+// figure, that stays until the iframe is ready, and in print.
 (() => {
-  const EMBEDS = 'iframe[src*="embed=1"]';
+  const EMBEDS = 'iframe[src*="embed=1"], .pacbayes-embed > iframe';
+  const STYLES = `
+    @media screen {
+      .pacbayes-embed > iframe { display: block !important; }
+      .pacbayes-embed:not([data-live]) { position: relative; min-height: 640px; overflow: clip; }
+      .pacbayes-embed:not([data-live]) > iframe { position: absolute; top: 0; opacity: 0; }
+      .pacbayes-embed[data-live] > .pacbayes-still { display: none; }
+    }
+    @media print {
+      .pacbayes-still { break-inside: avoid; }
+      .pacbayes-hint { display: none; }
+    }`;
   const WIDE = 1140; // pixels, from which every view has its widest layout
   if (Reflect.has(window, "pacbayesHost")) return;
   Reflect.set(window, "pacbayesHost", true);
@@ -24,7 +36,7 @@
   // Nothing is gained for a server's page, and a file on disk or on another site cannot be read from here.
   async function download(frame) {
     const { origin, pathname, protocol } = new URL(frame.src);
-    const isShared = origin === location.origin && protocol.startsWith("http") && /\.html?$/.test(pathname);
+    const isShared = origin === window.origin && protocol.startsWith("http") && /\.html?$/.test(pathname);
     if (!isShared || frame.hasAttribute("sandbox")) return undefined;
     if (!files.has(pathname))
       files.set(
@@ -43,10 +55,12 @@
     { rootMargin: "400px" },
   );
 
-  function holdBack() {
+  function deferNewFrames() {
     for (const frame of frames().filter((each) => !known.has(each))) {
       known.add(frame);
-      if (frame.contentDocument?.querySelector(".pacbayes")) continue; // it started before this script
+      frame.inert = frame.matches(".pacbayes-embed > *");
+      if (frame.srcdoc && !frame.src) continue; // it holds its own page
+      if (!frame.inert && frame.contentDocument?.querySelector(".pacbayes")) continue; // it started before this script
       restart(frame, "");
       nearing.observe(frame);
     }
@@ -63,7 +77,7 @@
     return red + green + blue > 384 ? "dark" : "light";
   }
 
-  function tell() {
+  function sendTheme() {
     for (const frame of frames())
       frame.contentWindow?.postMessage({ pacbayes: "theme", theme: themeAround(frame) }, "*");
   }
@@ -72,11 +86,16 @@
     const frame = frames().find((each) => each.contentWindow === source);
     if (frame?.closest(".reveal") && data?.pacbayes === "turn")
       Reflect.get(window, "Reveal")?.[data.turn > 0 ? "next" : "prev"]();
+    if (frame && data?.pacbayes === "ready") {
+      frame.closest(".pacbayes-embed")?.setAttribute("data-live", "");
+      frame.inert = false;
+      fitSlide(frame);
+    }
     if (!frame || data?.pacbayes !== "height") return;
     frame.style.boxSizing = "content-box";
     frame.style.height = `${data.height}px`;
     fitSlide(frame);
-    tell();
+    sendTheme();
   });
 
   // A reveal.js slide, as in Quarto, does not scroll: the frame shrinks into the room that is left on it.
@@ -101,15 +120,19 @@
   }
 
   function watchTheme() {
-    const watcher = new MutationObserver(tell);
+    const watcher = new MutationObserver(sendTheme);
     for (const element of [document.documentElement, document.body]) watcher.observe(element, { attributes: true });
-    tell();
+    sendTheme();
   }
 
-  new MutationObserver(holdBack).observe(document.documentElement, { childList: true, subtree: true });
-  holdBack();
+  new MutationObserver(deferNewFrames).observe(document.documentElement, { childList: true, subtree: true });
+  deferNewFrames();
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", watchTheme);
   else watchTheme();
-  addEventListener("transitionend", tell);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", tell);
+  addEventListener("transitionend", sendTheme);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", sendTheme);
+  // Not a style element, which a Content-Security-Policy or a theme's instant navigation may take away.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(STYLES);
+  document.adoptedStyleSheets.push(sheet);
 })();

@@ -15,28 +15,43 @@ function packElement(name) {
   });
 }
 
+// On a docs site, the packs of an inline example are in a script beside the page. See site.py.
+function loadExample(id, address) {
+  const version = document.querySelector("meta[name=pacbayes]")?.getAttribute("content");
+  const src = new URL(`pacbayes-example-${id}.js?v=${version}`, address);
+  return new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src, onerror: reject });
+    script.onload = () => (window.pacbayesExample ? resolve(undefined) : reject());
+    document.head.append(script);
+  });
+}
+
 async function unpack(name) {
-  const packed = atob((await packElement(name)).textContent);
+  const packed = atob(window.pacbayesExample?.[name] ?? (await packElement(name)).textContent);
   const bytes = new Uint8Array(packed.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = packed.charCodeAt(i);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
-export async function openLookup(query) {
-  const lookup = new Lookup(JSON.parse(await unpack("index")), query);
+export async function openLookup({ address, query }) {
+  const example = new URLSearchParams(query).get("example")?.match(/^[0-9a-f]{12}$/)?.[0];
+  if (example) await loadExample(example, address);
+  const lookup = new Lookup(JSON.parse(await unpack("index")), query, example);
   await lookup.load(lookup.fields.view);
   return lookup;
 }
 
 export async function loadBokeh() {
-  document.head.append(Object.assign(document.createElement("script"), { textContent: await unpack("bokeh") }));
+  const textContent = await unpack("bokeh");
+  document.head.append(Object.assign(document.createElement("script"), { textContent }));
 }
 
 class Lookup {
   tables = {}; // of the views that have been opened
   alerts = [];
 
-  constructor(index, query) {
+  constructor(index, query, example) {
+    this.example = example;
     this.index = index;
     this.fields = { ...index.defaults };
     this.open(query);
@@ -121,6 +136,7 @@ class Lookup {
     const query = new URLSearchParams(changed);
     // A usual value is written too, where an alias would imply another.
     for (const name of renamed(query, this.index.aliases).keys()) query.set(name, this.fields[name]);
+    if (this.example) query.set("example", this.example);
     return `${query}`.replaceAll("%2C", ",");
   }
 

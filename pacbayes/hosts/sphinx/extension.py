@@ -1,5 +1,7 @@
 """The `pacbayes` directive, and the files that it needs in a built site."""
 
+import hashlib
+import os
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
@@ -9,15 +11,16 @@ from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
-from sphinx.util.display import progress_message
 from sphinx.util.docutils import SphinxDirective
+from sphinx.util.images import guess_mimetype
 from sphinx.util.osutil import relative_uri
 
 from pacbayes.hosts.offline import export
-from pacbayes.hosts.offline.embed import Embed, read_embed, site_pages
+from pacbayes.hosts.offline.embed import Embed, read_embed
+from pacbayes.hosts.offline.site import SCRIPT, write_site
+from pacbayes.maths.certificate import LABELS
 
 _LIVE_BUILDERS = ("html", "dirhtml", "singlehtml")
-_SCRIPT = "pacbayes.js"
 _LOG = logging.getLogger(__name__)
 
 
@@ -42,10 +45,27 @@ class PacBayes(SphinxDirective):
             _LOG.error("pacbayes: %s", error, location=self.get_location())
             self.env.note_reread()  # so that the next build fails too
             return [nodes.container("", pacbayes=None)]
-        node = nodes.container("", *_as_text(embed), pacbayes=_note(self.env, embed))
+        body = nodes.container("", *_as_text(embed), *self._plot(embed), pacbayes=_note(self.env, embed))
+        node: nodes.Element = body
+        if embed.caption:
+            words, problems = self.parse_inline(embed.caption, lineno=self.lineno)
+            node = nodes.figure("", body, nodes.caption(embed.caption, "", *words), *problems)
+            self.set_source_info(node[1])
         node["classes"] += self.options.get("class", "").split()
         self.add_name(node)
         return [node]
+
+    def _plot(self, embed: Embed) -> list[nodes.Node]:
+        """The still plot as an image file, which Sphinx copies and converts like any other."""
+        if not embed.svg:
+            return []
+        digest = hashlib.sha256(embed.svg.encode()).hexdigest()[:12]
+        file = Path(self.env.doctreedir, "pacbayes", f"kl-plot-{digest}.svg")
+        if not file.exists():  # a newer file would make Sphinx read its pages again
+            file.parent.mkdir(parents=True, exist_ok=True)
+            export.write(file, embed.svg)
+        from_top = Path(os.path.relpath(file, self.env.srcdir)).as_posix()
+        return [nodes.image(uri=f"/{from_top}", alt=f"The kl plot. {embed.sentence}")]
 
     def _locate(self, name: str) -> Path:
         _, path = self.env.relfn2path(name)
@@ -55,17 +75,13 @@ class PacBayes(SphinxDirective):
 
 def _as_text(embed: Embed) -> list[nodes.Node]:
     """What stays in a builder that cannot show the page."""
-    state = ", ".join(f"{name} {text}" for name, text in embed.state.items())
     if not embed.values:
-        return [
-            nodes.paragraph(text=f"The web version has an interactive figure here: {embed.title}, {state}.")
-        ]
-    values = [
-        nodes.list_item("", nodes.paragraph(text=f"{name}: {text}")) for name, text in embed.values.items()
-    ]
+        text = f"The web version has an interactive figure here: {embed.title}, {embed.state}."
+        return [nodes.paragraph(text=text)]
+    values = [nodes.paragraph(text=f"{LABELS[name]}: {text}") for name, text in embed.values.items()]
     return [
-        nodes.paragraph(text=f"For {state}:"),
-        nodes.bullet_list("", *values),
+        nodes.paragraph(text=f"For {embed.state}:"),
+        nodes.bullet_list("", *(nodes.list_item("", value) for value in values)),
         nodes.paragraph(text=embed.sentence),
     ]
 
@@ -91,19 +107,18 @@ def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             embed = _embeds(app.env)[noted[0]][noted[1]]
             address = relative_uri(app.builder.get_target_uri(docname), f"_static/{embed.contents.name}")
             # The container stays, for a label's anchor is on it.
-            node[:] = [nodes.raw("", embed.iframe(address), format="html")]
+            node[:] = [nodes.raw("", embed.html(address), format="html")]
+        else:
+            # The image converters have run by now. Without one, LaTeX would fail on the SVG file.
+            for image in list(node.findall(nodes.image)):
+                if guess_mimetype(image["uri"]) not in app.builder.supported_image_types:
+                    node.remove(image)
 
 
 def _write_files(app: Sphinx, failure: Exception | None) -> None:
-    if failure or app.builder.name not in _LIVE_BUILDERS:
-        return
-    static = Path(app.outdir, "_static")
-    static.mkdir(exist_ok=True)
-    export.write(static / _SCRIPT, export.HOST_SCRIPT.read_text(encoding="utf-8"))
-    for contents in site_pages(embed for own in _embeds(app.env).values() for embed in own):
-        if not export.is_current(out := static / contents.name, contents):
-            with progress_message(f"working out {', '.join(view.key for view in contents.views)}"):
-                export.write(out, export.page(contents))
+    if not failure and app.builder.name in _LIVE_BUILDERS:
+        embeds = [embed for own in _embeds(app.env).values() for embed in own]
+        write_site(Path(app.outdir, "_static"), embeds, _LOG.info, built={})
 
 
 def _forget(_: Sphinx, env: BuildEnvironment, docname: str) -> None:
@@ -116,14 +131,14 @@ def _merge(_: Sphinx, env: BuildEnvironment, docnames: list[str], other: BuildEn
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("pacbayes", PacBayes)
-    app.add_js_file(_SCRIPT)
+    app.add_js_file(SCRIPT)
     app.connect("env-purge-doc", _forget)
     app.connect("env-merge-info", _merge)
     app.connect("doctree-resolved", _resolve)
     app.connect("build-finished", _write_files)
     return {
         "version": version("pacbayes"),
-        "env_version": 2,
+        "env_version": 3,
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }

@@ -1,4 +1,4 @@
-// Puts a page together: what shows it, what works it, and each view's own script.
+// The entry point of a page: it creates the Page, the Link and the Connection, and starts each view's script.
 
 import { Connection } from "pacbayes/connection";
 import { listenToControls } from "pacbayes/controls";
@@ -16,7 +16,16 @@ export class App {
     this.link = new Link(ownsPage, (query) => this.connection.send("open", query, { quiet: true }));
     this.connection = new Connection(this.page, this.link, ownsPage);
     this.tools = { ...TOOLS }; // by a button's data-tool; a view's script may add its own
+    root.toggleAttribute("data-linked", ownsPage && !this.link.address.startsWith("about:"));
+    if (ownsPage && parent !== window) this.page.addEventListener("shown", () => this.announceReady(), { once: true });
     listenToControls(this);
     for (const script of Object.values(views)) script(this);
+  }
+
+  // The page around an embed keeps its still figure until the plots here are drawn.
+  async announceReady() {
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))); // after Page.draw
+    await Promise.all(Object.values(this.page.plots).map((plot) => plot.work));
+    parent.postMessage({ pacbayes: "ready" }, "*");
   }
 }

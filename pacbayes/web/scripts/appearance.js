@@ -13,7 +13,6 @@ export class Appearance {
     this.root = root;
     this.ownsPage = ownsPage;
     this.changed = changed;
-    root.toggleAttribute("data-linked", ownsPage);
     this.darkSystem.addEventListener("change", () => this.set());
     if (ownsPage) addEventListener("resize", changed);
     else new MutationObserver(() => this.set()).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
@@ -43,14 +42,14 @@ export class Appearance {
     this.changed();
   }
 
-  // The host's script is the other side. Only a height and a clicker's keys go out, and only a theme comes in.
+  // host.js is the other side. From here a height and a clicker's keys go out, and only a theme comes in.
   talkToHost() {
-    const tell = () => {
+    const sendHeight = () => {
       const { width, height } = this.root.getBoundingClientRect();
       // In a closed tab or dropdown there is nothing to measure.
       if (width) parent.postMessage({ pacbayes: "height", height: Math.ceil(height) }, "*");
     };
-    new ResizeObserver(tell).observe(this.root);
+    new ResizeObserver(sendHeight).observe(this.root);
     addEventListener("keydown", (event) => {
       const turn = { PageDown: 1, PageUp: -1 }[event.key];
       if (!turn || (event.target instanceof HTMLInputElement && event.target.type === "range")) return;
@@ -58,7 +57,7 @@ export class Appearance {
     });
     addEventListener("message", ({ source, data }) => {
       if (source !== parent || data?.pacbayes !== "theme") return;
-      if (!this.hostTheme) tell(); // the host's script may have missed the first height
+      if (!this.hostTheme) sendHeight(); // the host's script may have missed the first height
       this.hostTheme = data.theme === "dark" ? "dark" : "light";
       this.set();
     });

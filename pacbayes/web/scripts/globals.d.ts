@@ -5,3 +5,4 @@ declare module "pacbayes/views" {
   export { scripts };
 }
 declare var bokehLoaded: Promise<unknown> | undefined;
+declare var pacbayesExample: Record<string, string> | undefined;

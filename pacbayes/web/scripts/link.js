@@ -1,9 +1,11 @@
 // The window's link and its history. Each change is an entry, so Back undoes it; a drag is one change.
 
-// A frame that its host filled through srcdoc has its link on the iframe.
+// A page in an iframe's srcdoc has no address. Its link is the iframe's src, or else the one that it was built with.
 function here() {
+  if (location.protocol !== "about:") return new URL(location.href);
   const frame = /** @type {HTMLIFrameElement | null} */ (window.frameElement);
-  return new URL(frame?.hasAttribute("srcdoc") ? frame.src : location.href);
+  const query = document.querySelector("meta[name=pacbayes-query]")?.getAttribute("content") ?? "";
+  return new URL(frame?.src || `about:srcdoc?${query}`);
 }
 
 export class Link {

@@ -1,0 +1,67 @@
+"""An author's own example as presets: the author's values, and other choices that make sense beside them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pacbayes.formats.presets import CONTROLS, MAX_N, Presets, Vector, find_name
+from pacbayes.state.experiment import Experiment, classifier_names, has_preset_prior, vector_of
+
+# Every combination of choices is stored, and a page with ten examples must stay small.
+_MOST_CHOICES = {"posterior": 5, "errors": 4, "n": 3, "delta": 3}
+
+
+def is_example(experiment: Experiment) -> bool:
+    """Whether the experiment has a value that its presets do not offer."""
+    presets = experiment.presets
+    offered = all(getattr(experiment, field) in getattr(presets, field) for field in CONTROLS)
+    return not (
+        offered and has_preset_prior(experiment) and classifier_names(experiment) == presets.classifiers
+    )
+
+
+def example_presets(experiment: Experiment) -> Presets:
+    """Presets that start on the experiment's values."""
+    presets, n, delta = experiment.presets, int(experiment.n), float(experiment.delta)
+    prior = tuple(vector_of(experiment, "prior").tolist())
+    posteriors, errors = presets.posterior, presets.errors
+    if not isinstance(experiment.errors, str):  # a preset such as "Good" is only good for the presets' errors
+        given = vector_of(experiment, "errors")
+        points = np.eye(given.size).tolist()
+        posteriors = {
+            "Uniform" if len(set(prior)) == 1 else "Prior": prior,
+            "Best only": tuple(points[given.argmin()]),
+            "Worst only": tuple(points[given.argmax()]),
+        }
+        errors = {"Halved": tuple((given / 2).tolist()), "Perfect": (0.0,) * given.size}
+    posterior_name, posteriors = _with_given(experiment, "posterior", posteriors)
+    errors_name, errors = _with_given(experiment, "errors", errors)
+    sizes = [size for size in (n, 10 * n, n // 10, 100 * n, n // 100) if 1 <= size <= MAX_N]
+    deltas = list(dict.fromkeys([delta, presets.start["delta"], *presets.delta[::-1]]))
+    return Presets(
+        prior,
+        posteriors,
+        errors,
+        n=tuple(sorted(sizes[: _MOST_CHOICES["n"]])),
+        delta=tuple(sorted(deltas[: _MOST_CHOICES["delta"]], reverse=True)),
+        start={"posterior": posterior_name, "errors": errors_name, "n": n, "delta": delta},
+        classifiers=classifier_names(experiment),
+    )
+
+
+def _with_given(
+    experiment: Experiment, field: str, others: Mapping[str, Vector]
+) -> tuple[str, dict[str, Vector]]:
+    """The name of the experiment's vector; and choices that begin with it, with no name or vector twice."""
+    value, vector = getattr(experiment, field), tuple(vector_of(experiment, field).tolist())
+    same = (name for name, other in others.items() if other == vector)
+    given = value if isinstance(value, str) else next(same, "Given")
+    choices = {given: vector}
+    for name, other in others.items():
+        if (
+            len(choices) < _MOST_CHOICES[field]
+            and other not in choices.values()
+            and not find_name(choices, name)
+        ):
+            choices[name] = other
+    return given, choices
