@@ -1,15 +1,10 @@
 """The command `pacbayes export`, which writes views as one HTML file."""
 
-import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
 from pacbayes.cli import options
-
-Item = TypeVar("Item")
 
 
 @click.command()
@@ -38,16 +33,11 @@ def export(
         raise ValueError("--tour is given, but --views leaves the tour out. Add tour to --views")
     for path in filter(None, (out, script)):  # now, and not after all the work
         if not path.parent.is_dir():
-            raise ValueError(f"{path} cannot be written: there is no folder {path.parent}")
+            raise ValueError(f"{path} cannot be written: there is no folder {path.parent}. Create it first")
     if script and script.resolve() == out.resolve():
         raise ValueError("--script names the same file as the page. Choose another file, such as pacbayes.js")
-    write(out, page(contents, _progress))
+    write(out, page(contents, progress=True))
     click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.2f} MB).")
     if script:
-        write(script, HOST_SCRIPT.read_text(encoding="utf-8"))
+        write(script, HOST_SCRIPT)
         click.echo(f"Wrote {script}.")
-
-
-def _progress(key: str, count: int, items: Iterator[Item]) -> Iterator[Item]:
-    with click.progressbar(items, count, f"{key:<10} {count:>7,} states", file=sys.stderr) as bar:
-        yield from bar

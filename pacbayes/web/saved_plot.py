@@ -2,14 +2,12 @@
 
 import json
 
-from bs4 import BeautifulSoup
+from markupsafe import Markup
 
 from pacbayes.plots.svg import standalone_svg
 from pacbayes.web.templating import Fragments, compose
 
 
 def saved_plot(fragments: Fragments) -> str:
-    holder = next(name for name, html in fragments.items() if 'class="sentence' in html)
-    (sentence,) = BeautifulSoup(compose(fragments, holder), "html.parser").select(".sentence", limit=1)
-    warnings = [small.extract().get_text() for small in sentence.select("small")]
-    return standalone_svg(json.loads(fragments["plot:kl"]), sentence.get_text().strip(), warnings)
+    sentence, *warnings = map(Markup.striptags, compose(fragments, "sentence").split("<small>"))
+    return standalone_svg(json.loads(fragments["plot:kl"]), sentence, warnings)

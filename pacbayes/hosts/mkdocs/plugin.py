@@ -1,7 +1,6 @@
 """The `pacbayes` plugin: a fenced block of options becomes an embed."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs.config.base import LegacyConfig
@@ -16,7 +15,6 @@ from pacbayes.hosts.offline.embed import Embed, read_embed
 from pacbayes.hosts.offline.site import SCRIPT, write_site
 
 _FOLDER = "assets"
-_SCRIPT = f"{_FOLDER}/{SCRIPT}"
 _LOG = get_plugin_logger("pacbayes")
 _PLACEHOLDER = re.compile(r"(<p>)?<!--pacbayes:(?P<index>\d+)-->(?(1)</p>)")
 # Any fenced block, so that one which only shows ours, inside a longer fence, is passed over whole.
@@ -28,15 +26,8 @@ _FENCE = re.compile(
 
 
 class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
-    def __init__(self) -> None:
-        self._embeds: list[Embed] = []
-        self._built: dict[str, str] = {}
-
-    def on_startup(self, **_: object) -> None:
-        """With this method, `mkdocs serve` keeps the plugin, and so its files, from one build to the next."""
-
     def on_config(self, config: MkDocsConfig) -> None:
-        self._embeds = []
+        self._embeds: list[Embed] = []
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         def locate(name: str) -> Path:
@@ -47,7 +38,7 @@ class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             if block["language"].strip(" {}") != "pacbayes":
                 return block[0]
             try:
-                embed = read_embed(dict(_options(block["body"])), locate)
+                embed = read_embed(_options(block["body"]), locate)
             except ValueError as error:
                 # MkDocs has taken the front matter off the top.
                 line = page.file.content_string.count("\n") - markdown.count("\n", block.start()) + 1
@@ -61,30 +52,29 @@ class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @event_priority(100)  # before a minifier drops the placeholders
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         """The addresses are only known here: a blog's index also shows embeds of other pages."""
+        folder = get_relative_url(_FOLDER, page.url)
 
         def replace(placeholder: re.Match[str]) -> str:
             embed = self._embeds[int(placeholder["index"])]
-            return embed.captioned(embed.html(get_relative_url(f"{_FOLDER}/{embed.contents.name}", page.url)))
+            return embed.captioned(embed.html(f"{folder}/{embed.contents.name}"))
 
         # In the head, to be there before any frame; and on every page, for Material's instant navigation.
-        script = f'<script src="{get_relative_url(_SCRIPT, page.url)}"></script>'
+        script = f'<script src="{folder}/{SCRIPT}"></script>'
         return _PLACEHOLDER.sub(replace, output).replace("</head>", f"{script}</head>", 1)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        # A dirty build reads only the changed pages. Any other build has emptied the folder.
-        folder = Path(config.site_dir, _FOLDER)
-        self._built = write_site(folder, self._embeds, _LOG.info, self._built, partial=True)
+        write_site(Path(config.site_dir, _FOLDER), self._embeds, _LOG.info)
 
 
-def _options(body: str) -> Iterator[tuple[str, str]]:
+def _options(body: str) -> dict[str, str]:
     """Lines such as `n: 200`, or `:n: 200` as in Sphinx."""
-    seen = set()
+    options = {}
     for line in filter(None, (line.strip(" \t>") for line in body.splitlines())):
         if not (option := re.fullmatch(r""":?([\w-]+):\s*(["']?)(.*)\2""", line)):
             raise ValueError(
                 f"{line[:40]!r} is not an option. Write each option on its own line, as in 'n: 200'"
             )
-        if option[1] in seen:
-            raise ValueError(f"{option[1]} is given twice")
-        seen.add(option[1])
-        yield option[1], option[3]
+        if option[1] in options:
+            raise ValueError(f"{option[1]} is given twice. Remove one of the lines")
+        options[option[1]] = option[3]
+    return options

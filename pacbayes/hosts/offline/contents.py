@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import parse_qsl
+from urllib.parse import urlencode
 
 import pacbayes
 from pacbayes.formats import yaml_tree
@@ -19,6 +19,7 @@ from pacbayes.web.view import View
 from pacbayes.web.visit import Visit
 
 MAX_COMBINATIONS = 5000  # of the presets
+ALIASES = {old: new for view in VIEWS for old, new in view.aliases.items()}
 
 Axes = dict[str, list[str]]  # a grid, as a link writes its values
 Kind = TypeVar("Kind", bound=Visit)
@@ -47,7 +48,7 @@ class Contents:
 
     @property
     def name(self) -> str:
-        """Of its file in a site. Adding a view keeps the name, so that pages already built stay right."""
+        """The name of its file in a site. Adding a view keeps the name, so that pages already built stay right."""
         own = sorted((key, path.read_bytes()) for key, path in self.files.items())
         presets = self.presets if isinstance(self.presets, Presets) else load_presets(self.presets)
         return f"pacbayes-{_digest(presets, own)}.html"
@@ -60,7 +61,7 @@ class Contents:
     @property
     def fingerprint(self) -> str:
         """Changes with anything that would change the file."""
-        return _digest(self.example_id, _source())
+        return _digest(self.example_id, source_digest())
 
 
 def grids(view: View) -> list[Axes]:
@@ -77,7 +78,9 @@ def offered_state(visit: Visit) -> dict[str, str]:
         text = visit.control(name).accepted
         if not (fitting := [axes for axes in own if text in axes.get(name, [text])]):
             choices = ", ".join(dict.fromkeys(each for axes in own for each in axes[name]))
-            raise ValueError(f"{name} is {text!r}, but without a server {visit.view} has only {choices}")
+            raise ValueError(
+                f"{name} cannot be {text!r} in {visit.view} without a server. Choose from {choices}"
+            )
         own = fitting
     return {name: visit.control(name).accepted for name in own[0]}
 
@@ -93,9 +96,7 @@ def offline_views() -> dict[str, type[View]]:
 
 
 def view_named(name: str) -> type[View]:
-    name = name.strip().lower()
-    renamed = next(filter(None, (view.aliases.get(f"view={name}") for view in VIEWS)), "")
-    key = dict(parse_qsl(renamed)).get("view", name)
+    key = link.texts(urlencode({"view": name.strip().lower()}), ALIASES)["view"]
     if key not in offline_views():
         cause = "needs a server" if any(view.key == key for view in VIEWS) else "is not a view"
         raise ValueError(f"{name[:40]!r} {cause}. Choose from {', '.join(offline_views())}")
@@ -115,6 +116,6 @@ def _digest(*things: object) -> str:
 
 
 @cache
-def _source() -> str:
+def source_digest() -> str:
     paths = {*Path(pacbayes.__file__).parent.rglob("*.*"), yaml_tree.shipped("tour.yaml")}
     return _digest([path.read_bytes() for path in sorted(paths) if path.is_file() and path.suffix != ".pyc"])

@@ -12,7 +12,14 @@ from markupsafe import Markup
 
 from pacbayes.formats.numbers import parse_vector
 from pacbayes.formats.presets import CONTROLS, find_name
-from pacbayes.hosts.offline.contents import Contents, describe, offered_state, offline_views, view_named
+from pacbayes.hosts.offline.contents import (
+    ALIASES,
+    Contents,
+    describe,
+    offered_state,
+    offline_views,
+    view_named,
+)
 from pacbayes.hosts.offline.example import example_presets, is_example
 from pacbayes.maths.certificate import LABELS
 from pacbayes.plots.svg import standalone_svg
@@ -26,7 +33,6 @@ from pacbayes.web.visit import Visit
 
 _PAGE_FIELDS = ("view", "theme", "embed", "present")
 _FILES = [view.key for view in VIEWS if view.check is not View.check]  # each is an option, for that file
-_ALIASES = {old: new for view in VIEWS for old, new in view.aliases.items()}
 _OWNERS = {name: view.key for view in VIEWS for name in link.fields(view)}
 
 
@@ -74,7 +80,7 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
         texts.setdefault("view", next(iter(paths)))
     visit = _opened(contents, texts)
     contents = replace(contents, views=(type(visit.views[visit.view]),))
-    names = link.texts(urlencode(texts), _ALIASES)
+    names = link.texts(urlencode(texts), ALIASES)
     if others := {*(_OWNERS[name] for name in names if name in _OWNERS), *paths} - {visit.view}:
         raise ValueError(
             f"the view is {visit.view}, but an option belongs to {min(others)}. Remove one of them"
@@ -111,7 +117,7 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
 
 def _check_names(options: Mapping[str, str]) -> None:
     known = (*link.fields(Experiment), *link.fields(Shell), *_OWNERS, "caption", "presets", *_FILES)
-    if unknown := sorted(options.keys() - {*known, *(old.partition("=")[0] for old in _ALIASES)}):
+    if unknown := sorted(options.keys() - {*known, *(old.partition("=")[0] for old in ALIASES)}):
         near = get_close_matches(unknown[0], known, 1)
         advice = f"Did you mean {near[0]!r}?" if near else "The options are the parameters of the app's links"
         raise ValueError(f"Unknown option {unknown[0]!r}. {advice}")

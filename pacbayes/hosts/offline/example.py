@@ -54,14 +54,10 @@ def _with_given(
 ) -> tuple[str, dict[str, Vector]]:
     """The name of the experiment's vector; and choices that begin with it, with no name or vector twice."""
     value, vector = getattr(experiment, field), tuple(vector_of(experiment, field).tolist())
-    same = (name for name, other in others.items() if other == vector)
-    given = value if isinstance(value, str) else next(same, "Given")
-    choices = {given: vector}
+    names = {vector: value} if isinstance(value, str) else {}
     for name, other in others.items():
-        if (
-            len(choices) < _MOST_CHOICES[field]
-            and other not in choices.values()
-            and not find_name(choices, name)
-        ):
-            choices[name] = other
-    return given, choices
+        if not find_name(list(names.values()), name):
+            names.setdefault(other, name)
+    given = names.pop(vector, "Given")
+    choices = [(given, vector), *((name, other) for other, name in names.items())]
+    return given, dict(choices[: _MOST_CHOICES[field]])

@@ -3,9 +3,7 @@
 import base64
 import gzip
 import json
-import re
 import tempfile
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -13,20 +11,15 @@ from bokeh.resources import Resources
 
 from pacbayes.hosts.offline.contents import Contents, describe, offered_state
 from pacbayes.hosts.offline.recorder import Recorder
-from pacbayes.hosts.offline.tables import Progress, packs
+from pacbayes.hosts.offline.tables import packs
 from pacbayes.web import assets, templating
-from pacbayes.web.templating import Fragments
 from pacbayes.web.visit import Visit
 
 _HERE = Path(__file__).parent
-HOST_SCRIPT = _HERE / "host.js"
+HOST_SCRIPT = (_HERE / "host.js").read_text(encoding="utf-8")
 
 
-def _no_progress(key: str, count: int, frames: Iterator[Fragments]) -> Iterator[Fragments]:
-    return frames
-
-
-def page(contents: Contents, progress: Progress = _no_progress, query: str = "") -> str:
+def page(contents: Contents, query: str = "", progress: bool = False) -> str:
     """`query` is the state in which the page opens if it has no address, as in an iframe's srcdoc."""
     start = contents.visit(Visit)
     start.open(query)
@@ -44,11 +37,11 @@ def page(contents: Contents, progress: Progress = _no_progress, query: str = "")
 
 def example_script(contents: Contents) -> str:
     """Packs that take the place of a page's own, so that a site's examples share one page and its BokehJS."""
-    own = json.dumps(_compressed_packs(contents, _no_progress))
+    own = json.dumps(_compressed_packs(contents))
     return f"// {contents.fingerprint}\nwindow.pacbayesExample = {own};\n"
 
 
-def _compressed_packs(contents: Contents, progress: Progress) -> dict[str, str]:
+def _compressed_packs(contents: Contents, progress: bool = False) -> dict[str, str]:
     return {
         name: _compressed(json.dumps(pack, separators=(",", ":"), ensure_ascii=False))
         for name, pack in packs(contents.visit(Recorder), progress).items()
@@ -62,16 +55,6 @@ def _bokeh() -> str:
 
 def _compressed(text: str) -> str:
     return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
-
-
-def is_current(out: Path, contents: Contents) -> bool:
-    """Whether this file is already what `page` or `example_script` would give."""
-    return out.is_file() and contents.fingerprint.encode() in out.read_bytes()
-
-
-def views_in(file: Path) -> list[str]:
-    """The keys of the views in an exported page."""
-    return re.findall(r'id="pack:view:(\w+)"', file.read_text(encoding="utf-8"))
 
 
 def write(out: Path, text: str) -> None:

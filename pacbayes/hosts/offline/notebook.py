@@ -19,8 +19,7 @@ class Figure:
     def __init__(self, figure: Embed) -> None:
         self._text = f"{figure.title}, {figure.state}. {figure.sentence}".strip()
         page = export.page(figure.example or figure.contents, query=f"embed=1&{figure.query}")
-        script = export.HOST_SCRIPT.read_text(encoding="utf-8")
-        self._html = f"<script>{script}</script>\n{figure.captioned(figure.html(srcdoc=page))}"
+        self._html = f"<script>{export.HOST_SCRIPT}</script>\n{figure.captioned(figure.html(srcdoc=page))}"
 
     def _repr_html_(self) -> str:
         return self._html

@@ -67,10 +67,8 @@ export function readLink(query, index) {
   }
 
   for (const [name, offered] of Object.entries(index.pageChoices)) take(name, offered);
-  const implied = [...texts].find(
-    ([name, text]) => Object.hasOwn(index.viewOfParameter, name) && text !== index.defaults[name],
-  );
-  const view = given.view ?? (implied ? index.viewOfParameter[implied[0]] : index.defaults.view);
+  const implied = [...texts.keys()].find((name) => Object.hasOwn(index.viewOfParameter, name));
+  const view = given.view ?? (implied ? index.viewOfParameter[implied] : index.defaults.view);
   for (const name of Object.keys(index.defaults)) {
     if (name in index.pageChoices || (index.owners[name] ?? view) !== view) continue;
     const among = (grids) => [...new Set(grids.flatMap(({ axes }) => axes[name] ?? []))];

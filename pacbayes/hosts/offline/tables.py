@@ -1,11 +1,12 @@
 """The data of an export, for lookup.js: an index of its states, and each view's tables of fragments."""
 
 import math
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urlencode
 
+import click
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,11 +19,8 @@ from pacbayes.web.view import View
 
 MAX_STATES = 200_000
 
-# Takes a view's key, its number of states and their frames, and passes the frames on.
-Progress = Callable[[str, int, Iterator[Fragments]], Iterable[Fragments]]
 
-
-def packs(recorder: Recorder, progress: Progress) -> dict[str, Any]:
+def packs(recorder: Recorder, progress: bool = False) -> dict[str, Any]:
     """`index` is needed at once, and `view:<key>` when that view opens. Each fragment is in one of them."""
     offered = {key: grids(view) for key, view in recorder.views.items()}
     if (count := sum(_size(axes) for own in offered.values() for axes in own)) > MAX_STATES:
@@ -35,21 +33,23 @@ def packs(recorder: Recorder, progress: Progress) -> dict[str, Any]:
     tables, used = {}, {}
     for key, own in offered.items():
         every = (frame for axes in own for frame in recorder.frames(key, axes))
-        frames = iter(progress(key, sum(map(_size, own)), every))
-        tables[key] = [_tables(axes, frames, numbers) for axes in own]
-        used[key] = {number for each in tables[key] for _, entries in each.values() for number in entries}
-        next(frames, None)  # lets the progress end
+        count = sum(map(_size, own))
+        label = f"{key:<10} {count:>7,} states"
+        with click.progressbar(every, count, label, hidden=not progress, file=sys.stderr) as bar:
+            frames = iter(bar)
+            tables[key] = [_tables(axes, frames, numbers) for axes in own]
+            next(frames, None)  # takes the bar to its end
+        used[key] = {number for grid in tables[key] for _, entries in grid.values() for number in entries}
+
+    def fragments(among: set[int]) -> dict[int, str]:
+        return {number: text for text, number in numbers.items() if number in among}
+
     users = Counter(number for each in used.values() for number in each)
-
-    def fragments(among: Iterable[int], shared: bool) -> dict[int, str]:
-        texts = list(numbers)
-        return {
-            number: texts[number] for number in sorted(among) if number >= 0 and (users[number] > 1) == shared
-        }
-
-    return {"index": index | {"fragments": fragments(users, True)}} | {
-        f"view:{key}": {"tables": tables[key], "fragments": fragments(used[key], False)} for key in offered
+    shared = {number for number, count in users.items() if count > 1}
+    views = {
+        f"view:{key}": {"tables": tables[key], "fragments": fragments(used[key] - shared)} for key in offered
     }
+    return {"index": index | {"fragments": fragments(shared)}, **views}
 
 
 def _size(axes: Axes) -> int:
@@ -93,19 +93,9 @@ def _index(recorder: Recorder, offered: dict[str, list[Axes]]) -> dict[str, Any]
         | {name: ["0", "1"] for name in ("embed", "present")},
         "vectors": {name: recorder.experiment.presets.named(name) for name in VECTORS},
         "notices": notices,
-        "viewOfParameter": dict(_view_of_parameter(recorder, offered)),
+        "viewOfParameter": {name: key for name in recorder.owners if (key := recorder.implied_view([name]))},
         "grids": {key: [_grid(recorder, key, axes) for axes in own] for key, own in offered.items()},
     }
-
-
-def _view_of_parameter(recorder: Recorder, offered: dict[str, list[Axes]]) -> Iterator[tuple[str, str]]:
-    """The fields that mean their view, in a link that names none."""
-    for key, own in offered.items():
-        for name, values in own[0].items():
-            if recorder.owners[name] is recorder.views[key]:
-                recorder.open(urlencode({name: values[-1]}))
-                if recorder.view == key:
-                    yield name, key
 
 
 def _grid(recorder: Recorder, key: str, axes: Axes) -> dict[str, Any]:

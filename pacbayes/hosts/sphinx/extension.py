@@ -9,13 +9,13 @@ from typing import Any, ClassVar
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.images import guess_mimetype
 from sphinx.util.osutil import relative_uri
 
 from pacbayes.hosts.offline import export
+from pacbayes.hosts.offline.contents import source_digest
 from pacbayes.hosts.offline.embed import Embed, read_embed
 from pacbayes.hosts.offline.site import SCRIPT, write_site
 from pacbayes.maths.certificate import LABELS
@@ -39,13 +39,14 @@ class PacBayes(SphinxDirective):
         options = {name: text for name, text in self.options.items() if name not in ("name", "class")}
         try:
             if self.content:
-                raise ValueError("the directive takes only options, each on a line directly below it")
+                raise ValueError("the directive takes only options. Put each on a line directly below it")
             embed = read_embed(options, self._locate)
         except ValueError as error:
             _LOG.error("pacbayes: %s", error, location=self.get_location())
             self.env.note_reread()  # so that the next build fails too
             return [nodes.container("", pacbayes=None)]
-        body = nodes.container("", *_as_text(embed), *self._plot(embed), pacbayes=_note(self.env, embed))
+        self.env.metadata[self.env.docname]["pacbayes"] = "embeds"  # for `_write_files`
+        body = nodes.container("", *_as_text(embed), *self._plot(embed), pacbayes=embed)
         node: nodes.Element = body
         if embed.caption:
             words, problems = self.parse_inline(embed.caption, lineno=self.lineno)
@@ -86,25 +87,16 @@ def _as_text(embed: Embed) -> list[nodes.Node]:
     ]
 
 
-def _embeds(env: BuildEnvironment) -> dict[str, list[Embed]]:
-    """By document. They are saved with the environment, so a build also knows those that it did not read."""
-    embeds: dict[str, list[Embed]] = vars(env).setdefault("pacbayes_embeds", {})
-    return embeds
-
-
-def _note(env: BuildEnvironment, embed: Embed) -> tuple[str, int]:
-    own = _embeds(env).setdefault(env.docname, [])
-    own.append(embed)
-    return env.docname, len(own) - 1
+def _containers(doctree: nodes.document) -> list[nodes.container]:
+    return [node for node in doctree.findall(nodes.container) if "pacbayes" in node]
 
 
 def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    for node in [node for node in doctree.findall(nodes.container) if "pacbayes" in node]:
-        noted = node.attributes.pop("pacbayes")
-        if noted is None:
+    for node in _containers(doctree):
+        embed = node.attributes.pop("pacbayes")
+        if embed is None:
             app.statuscode = 1  # a logged error does not fail a build, and a raised one prints a crash report
         elif app.builder.name in _LIVE_BUILDERS:
-            embed = _embeds(app.env)[noted[0]][noted[1]]
             address = relative_uri(app.builder.get_target_uri(docname), f"_static/{embed.contents.name}")
             # The container stays, for a label's anchor is on it.
             node[:] = [nodes.raw("", embed.html(address), format="html")]
@@ -116,29 +108,21 @@ def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def _write_files(app: Sphinx, failure: Exception | None) -> None:
+    """The embeds come from the saved doctrees, so they include those of pages that this build skipped."""
     if not failure and app.builder.name in _LIVE_BUILDERS:
-        embeds = [embed for own in _embeds(app.env).values() for embed in own]
-        write_site(Path(app.outdir, "_static"), embeds, _LOG.info, built={})
-
-
-def _forget(_: Sphinx, env: BuildEnvironment, docname: str) -> None:
-    _embeds(env).pop(docname, None)
-
-
-def _merge(_: Sphinx, env: BuildEnvironment, docnames: list[str], other: BuildEnvironment) -> None:
-    _embeds(env).update({name: own for name, own in _embeds(other).items() if name in docnames})
+        pages = [app.env.get_doctree(name) for name, about in app.env.metadata.items() if "pacbayes" in about]
+        embeds = [node["pacbayes"] for page in pages for node in _containers(page) if node["pacbayes"]]
+        write_site(Path(app.outdir, "_static"), embeds, _LOG.info)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("pacbayes", PacBayes)
     app.add_js_file(SCRIPT)
-    app.connect("env-purge-doc", _forget)
-    app.connect("env-merge-info", _merge)
     app.connect("doctree-resolved", _resolve)
     app.connect("build-finished", _write_files)
     return {
         "version": version("pacbayes"),
-        "env_version": 3,
+        "env_version": int(source_digest(), 16),  # after an upgrade, every page is read again
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }
