@@ -92,30 +92,26 @@ def _error_percent(error: float | None) -> str:
 def print_report(result: Report) -> None:
     print_reading(result)
     click.echo(f"\n{printable(result.headline)}")  # on one line, to be copied
-    error, method = _error_percent(result.answer.error), result.answer.method
-    click.echo(f"Its error on these rows is {error}. This is a {method} bound.")
-    if result.others:
+    answer, *others = result.bounds
+    click.echo(f"Its error on these rows is {_error_percent(answer.error)}. This is a {answer.method} bound.")
+    if others:
         click.echo("\nOther bounds:")
         heading = "If you predict with", "Method", "Error here", "True risk at most"
         bounds = [
-            (b.covers, b.method, _error_percent(b.error), printing.risk_percent(b.bound))
-            for b in result.others
+            (b.covers, b.method, _error_percent(b.error), printing.risk_percent(b.bound)) for b in others
         ]
         _print_table([heading, *bounds], text_columns=2)
     _print_prose(*result.notes)
-    if result.classes:
+    if result.record.classes:
         _print_classes(result)
     click.echo("\nThis assumes:")
     _print_prose(*result.assumptions, bullet="  - ")
 
 
 def _print_classes(result: Report) -> None:
-    confidence, classes = printing.confidence_percent(result.record.certificate.delta), list(result.classes)
-    click.echo(
-        f"\nWithin each true class (1 − recall). With {confidence} confidence, these all hold together:"
-    )
-    if len(classes) > _SHOWN_CLASSES:
-        classes.sort(key=lambda each: -each.bound)
+    confidence = printing.confidence_percent(result.record.certificate.delta)
+    classes = sorted(result.record.classes, key=lambda each: -each.bound)
+    click.echo(f"\nIn each true class (1 − recall). With {confidence} confidence, these all hold together:")
     bounds = [
         (name[:40] or "(missing)", f"{size:,}", f"{mistakes:,}", printing.risk_percent(bound))
         for name, size, mistakes, bound in classes[:_SHOWN_CLASSES]

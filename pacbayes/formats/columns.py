@@ -66,7 +66,7 @@ class ColumnRoles:
 
     def __init__(self, header: "Header", settings: Settings) -> None:
         self.header, self.settings = header, settings
-        self.names = [name or f"column {column + 1}" for column, name in enumerate(header.names)]
+        self.names = header.shown_names
         self.folded = list(map(folded, self.names))
         self.nameless = {column for column, name in enumerate(header.names) if not name}
         self.left_out: dict[int, str] = {}

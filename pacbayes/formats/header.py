@@ -25,6 +25,10 @@ class Header(NamedTuple):
     names: list[str]  # one for each cell of a row; empty where a column has none
     first_rows: list[list[str]]
 
+    @property
+    def shown_names(self) -> list[str]:
+        return [name or f"column {column + 1}" for column, name in enumerate(self.names)]
+
     def first_cells(self, column: int) -> list[str]:
         return [row[column] for row in self.first_rows if column < len(row)]
 

@@ -1,4 +1,4 @@
-"""A table, certified: what the command prints and the page shows. It is small, and can be pickled."""
+"""The report on a table: what the command prints and the page shows. It is small, and can be pickled."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from pacbayes.formats.columns import Columns, counted, listed
-from pacbayes.formats.record import Best, ClassBound, Record, record
+from pacbayes.formats.record import Record, record
 from pacbayes.maths import printing
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import Message
-from pacbayes.maths.holdout import HoldOut, why_worthless
+from pacbayes.maths.holdout import why_worthless
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.maths.optimal_vote import lowest_tandem
 from pacbayes.maths.vote import VOTE_BOUNDS, vote_mistakes
@@ -19,14 +19,13 @@ from pacbayes.maths.voters import Voters, pair_statistics
 if TYPE_CHECKING:
     from pacbayes.formats.table import Table
 
-UNIFORM, OPTIMISED, OPTIMISED_VOTE = "Uniform", "Optimised", "Optimised vote"
 MAX_CLASS_BOUNDS = 1000  # each takes a search of its own
 
-POSTERIOR_NOTES = {
-    OPTIMISED: "The optimised weights are the best for the Gibbs bound. Their vote is often a worse one.",
-    OPTIMISED_VOTE: "The optimised weights lower the tandem bound.",
+_OPTIMISED_NOTES = {
+    "gibbs": "The optimised weights are the best for the Gibbs bound. Their vote is often a worse one.",
+    "vote": "The optimised weights lower the tandem bound.",
 }
-NO_VOTE_NOTE = "The bounds on a vote need losses that are 0 or 1, and these are not."
+_NO_VOTE_NOTE = "The bounds on a vote need losses that are 0 or 1, and these are not."
 _GIBBS_NOTE = "The Gibbs classifier draws one of the classifiers at random for each prediction."
 _VOTE_NOTES = (
     "In the uniform vote, all the classifiers have the same weight. A tie counts as an error.",
@@ -36,7 +35,6 @@ _VOTE_NOTES = (
 
 
 class Bound(NamedTuple):
-    key: str  # classifier, uniform_vote, best, gibbs, or a key of VOTE_BOUNDS
     covers: str  # the way of predicting whose true risk is bounded
     method: str
     error: float | None  # on these rows
@@ -48,78 +46,44 @@ class Report:
     read: str  # the numbers of rows, classifiers and classes, as a sentence
     columns: Columns
     cautions: tuple[Message, ...]
-    records: dict[str, Record]  # by posterior: any that were optimised, then UNIFORM
+    record: Record
+    optimised_for: str  # "gibbs" or "vote"; empty for the uniform posterior
     class_sizes: tuple[int, ...]
     predicts_one_class: bool
 
     @property
-    def record(self) -> Record:
-        """The one that is shown in full, and saved."""
-        return next(iter(self.records.values()))
-
-    @property
-    def uniform_vote(self) -> HoldOut | None:
-        return self.record.uniform_vote
-
-    @property
-    def best(self) -> Best | None:
-        return self.record.best
-
-    @property
-    def classes(self) -> tuple[ClassBound, ...]:
-        """For one classifier, a bound on its error within each true class. They all hold together."""
-        return self.record.classes
-
-    @property
-    def answer(self) -> Bound:
-        """The one bound that the report leads with."""
-        return self._bounds()[0]
-
-    @property
-    def others(self) -> tuple[Bound, ...]:
-        return self._bounds()[1:]
-
-    def _bounds(self) -> tuple[Bound, ...]:
-        """A hold-out bound comes first, because it is usually tighter. It needs losses of 0 or 1."""
+    def bounds(self) -> list[Bound]:
+        """The first is the answer. It is a hold-out bound, usually the tightest, if the losses are 0 or 1."""
         record, names = self.record, self.columns.classifiers
         gibbs = record.certificate.gibbs_loss, record.certificate.upper_risk
         if len(names) == 1:
             method = "hold-out" if record.uniform_vote else "PAC-Bayes"
-            return (
-                Bound("classifier", f"the classifier {names[0]!r}", method, *(record.uniform_vote or gibbs)),
-            )
-        weights = "uniform" if len(self.records) == 1 else "optimised"
+            return [Bound(f"the classifier {names[0]!r}", method, *(record.uniform_vote or gibbs))]
+        weights = "optimised" if self.optimised_for else "uniform"
         bounds = []
         if record.uniform_vote:
-            bounds.append(Bound("uniform_vote", "the uniform vote", "hold-out", *record.uniform_vote))
+            bounds.append(Bound("the uniform vote", "hold-out", *record.uniform_vote))
         if record.best:
             name, error, bound = record.best
-            bounds.append(
-                Bound(
-                    "best", f"the best single classifier, {name}", f"hold-out, δ/{len(names)}", error, bound
-                )
-            )
-        bounds.append(Bound("gibbs", f"the {weights} Gibbs classifier", "PAC-Bayes", *gibbs))
+            method = f"hold-out, δ/{len(names)}"
+            bounds.append(Bound(f"the best single classifier, {name}", method, error, bound))
+        bounds.append(Bound(f"the {weights} Gibbs classifier", "PAC-Bayes", *gibbs))
         if vote := record.vote:
             for key, (method, _) in VOTE_BOUNDS.items():
-                bounds.append(Bound(key, f"the {weights} vote", method, vote.vote_error, getattr(vote, key)))
-        return tuple(bounds)
-
-    @property
-    def remark(self) -> str:
-        """Why the answer is worthless, if it is."""
-        return why_worthless(self.answer.bound, self.class_sizes, self.predicts_one_class)
+                bounds.append(Bound(f"the {weights} vote", method, vote.vote_error, getattr(vote, key)))
+        return bounds
 
     @property
     def headline(self) -> str:
-        answer, certificate = self.answer, self.record.certificate
+        answer, certificate = self.bounds[0], self.record.certificate
         risk, subject = f"{answer.covers}'s true risk", "the classifiers"
-        if answer.key == "classifier":
+        if len(self.columns.classifiers) == 1:
             risk, subject = f"the true risk of {answer.covers}", "it"
+        remark = why_worthless(answer.bound, self.class_sizes, self.predicts_one_class)
         return (
             f"With {printing.confidence_percent(certificate.delta)} confidence, {risk} is at most "
             f"{printing.risk_percent(answer.bound)}, on {counted(certificate.n, 'example')} that {subject} "
-            f"must not have seen. {self.remark}"
+            f"must not have seen. {remark}"
         ).rstrip()
 
     @property
@@ -127,8 +91,8 @@ class Report:
         """How to read the bounds."""
         if len(self.columns.classifiers) == 1:
             return ()
-        notes = _VOTE_NOTES if self.record.vote else (_GIBBS_NOTE, NO_VOTE_NOTE)
-        return (*notes, *(POSTERIOR_NOTES[name] for name in self.records if name in POSTERIOR_NOTES))
+        notes = _VOTE_NOTES if self.record.vote else (_GIBBS_NOTE, _NO_VOTE_NOTE)
+        return (*notes, _OPTIMISED_NOTES[self.optimised_for]) if self.optimised_for else notes
 
     @property
     def assumptions(self) -> tuple[str, ...]:
@@ -152,29 +116,18 @@ class Report:
 def report(
     table: "Table", delta: float, optimise: bool = False, optimise_vote: bool = False, name: str = ""
 ) -> Report:
-    """Certify with the uniform posterior, and with the best for the Gibbs or the tandem bound if asked.
+    """Certify with the uniform posterior, or with the best for the Gibbs or the tandem bound if asked.
 
     `name` is the file's, for the saved record.
     """
     n, m = table.losses.shape
     errors = table.losses.T.mean(axis=1)  # along the contiguous axis NumPy sums pairwise, to within 40ε
-    uniform, votes = np.full(m, 1 / m), table.losses.dtype == bool
-    posteriors = {}
-    if optimise_vote and votes:
-        posteriors[OPTIMISED_VOTE] = lowest_tandem(Voters(table.losses), delta, uniform)
-    if optimise:
-        posteriors[OPTIMISED] = optimal_posterior(errors, n, delta)
-    posteriors[UNIFORM] = uniform
-    inputs = {
-        key: {"table": name} | _inputs(table, errors, weights, delta) for key, weights in posteriors.items()
-    }
-
-    shared: dict[str, Any] = {}
-    if votes:
-        mistakes = inputs[UNIFORM].get("vote_mistakes")
-        if mistakes is None:  # whatever the classes were, the vote can err only where half its members do
-            mistakes = int(np.count_nonzero(2 * np.count_nonzero(table.losses, axis=1) >= m))
-        shared["uniform_vote_mistakes"] = mistakes
+    posterior, optimised_for = np.full(m, 1 / m), ""
+    if optimise_vote and table.losses.dtype == bool:
+        posterior, optimised_for = lowest_tandem(Voters(table.losses), delta, posterior), "vote"
+    elif optimise:
+        posterior, optimised_for = optimal_posterior(errors, n, delta), "gibbs"
+    inputs = {"table": name} | _inputs(table, errors, posterior, delta)
     sizes = {} if table.labels is None else {c: int(k) for c, k in enumerate(np.bincount(table.labels)) if k}
     cautions = table.cautions
     if m == 1 and len(sizes) > MAX_CLASS_BOUNDS:
@@ -182,11 +135,11 @@ def report(
     elif m == 1 and table.labels is not None:
         wrong = np.bincount(table.labels[table.losses[:, 0]], minlength=max(sizes) + 1)
         counts = {table.class_names[c]: {"rows": k, "mistakes": int(wrong[c])} for c, k in sizes.items()}
-        shared["classes"] = dict(sorted(counts.items()))
+        inputs["classes"] = dict(sorted(counts.items()))
     one_class = table.predictions is not None and table.predictions.min() == table.predictions.max()
-    records = {key: record(each | shared) for key, each in inputs.items()}
     read = _what_was_read(table, len(sizes.keys() - {0}))
-    return Report(read, table.columns, cautions, records, tuple(sizes.values()), bool(one_class))
+    class_sizes = tuple(sizes.values())
+    return Report(read, table.columns, cautions, record(inputs), optimised_for, class_sizes, bool(one_class))
 
 
 def _inputs(table: "Table", errors: Floats, posterior: Floats, delta: float) -> dict[str, Any]:
@@ -204,7 +157,15 @@ def _inputs(table: "Table", errors: Floats, posterior: Floats, delta: float) -> 
     if table.losses.dtype == bool:
         inputs["tandem_loss"], inputs["disagreement"] = pair_statistics(table.losses, posterior)
     if table.predictions is not None and table.labels is not None:
-        inputs["vote_mistakes"] = vote_mistakes(table.predictions, table.labels, posterior)
+        mistakes = inputs["vote_mistakes"] = vote_mistakes(table.predictions, table.labels, posterior)
+        if posterior.min() != posterior.max():
+            mistakes = vote_mistakes(table.predictions, table.labels, np.full(errors.size, 1 / errors.size))
+        inputs["uniform_vote_mistakes"] = mistakes
+    elif (
+        table.losses.dtype == bool
+    ):  # whatever the classes were, the vote errs only where half its members do
+        is_lost = 2 * np.count_nonzero(table.losses, axis=1) >= errors.size
+        inputs["uniform_vote_mistakes"] = int(np.count_nonzero(is_lost))
     return inputs
 
 

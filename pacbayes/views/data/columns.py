@@ -1,15 +1,15 @@
-"""The top of a table as the page marks it, and the settings that a click on a column leads to."""
+"""The preview of a table: each column's role, and the settings that a click on a column leads to."""
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pacbayes.formats.columns import folded, is_usual_label
-from pacbayes.formats.table import Columns, Preview, Settings
+from pacbayes.formats.columns import ColumnRoles, folded
+from pacbayes.formats.header import Header
+from pacbayes.formats.settings import Settings
 
-_ALL = ("*",)  # as `Settings.classifiers`: every column that is not ignored, whatever the reader would guess
 _FIRST, _LAST, _FLAGGED = 100, 10, 20  # how many columns are shown, of each kind
 
 
@@ -17,6 +17,7 @@ class Column(NamedTuple):
     position: int
     name: str
     role: str  # label, classifier, doubtful or out
+    cells: list[str]  # the first three
 
 
 def split(text: str) -> tuple[str, ...]:
@@ -30,48 +31,43 @@ def joined(names: Iterable[str]) -> str:
     return text.getvalue()
 
 
-def marked(top: Preview, settings: Settings, read: Columns | None, doubtful: tuple[str, ...]) -> list[Column]:
-    """Each column's role: as the table was `read`, or else as the settings ask."""
-    if read:
-        label, out = read.label, set(top.names).difference(read.classifiers)
-    else:
-        ignored = set(map(folded, settings.ignore))
-        out = {name for name in top.names if folded(name) in ignored}
-        found = [name for name in top.names if folded(name) == folded(settings.label or "label")]
-        if not found and not settings.label:
-            found = [name for name in top.names if is_usual_label(folded(name)) and name not in out]
-        label = found[0] if len(found) == 1 and not settings.losses else None
-    roles = dict.fromkeys(out, "out") | dict.fromkeys(doubtful, "doubtful") | {label: "label"}
-    return [Column(i, name, roles.get(name, "classifier")) for i, name in enumerate(top.names)]
+def preview(header: Header, roles: ColumnRoles | None, doubtful: tuple[str, ...]) -> list[Column]:
+    """The roles that the reader found by itself. Without `roles`, it did not get that far."""
+    found = {}
+    if roles:
+        found = dict.fromkeys(roles.left_out.keys() - roles.ignored, "out") | {roles.label: "label"}
+    columns = []
+    for position, name in enumerate(header.shown_names):
+        role = "doubtful" if name in doubtful else found.get(position, "classifier")
+        cells = [row[position][:80] if position < len(row) else "" for row in header.first_rows[:3]]
+        columns.append(Column(position, name, role, cells))
+    return columns
 
 
-def shown(columns: list[Column]) -> list[Column]:
-    """Of a very wide table: both ends, the label, and the first few others that are no classifiers."""
+def with_choices(columns: Sequence[Column], settings: Settings) -> list[Column]:
+    """With the visitor's choices on top, so that a click shows before the table is read again."""
+    chosen = dict.fromkeys(map(folded, settings.keep), "classifier")
+    chosen |= dict.fromkeys(map(folded, settings.ignore), "out")
+    if settings.label:
+        chosen[folded(settings.label)] = "label"
+        columns = [each._replace(role="classifier") if each.role == "label" else each for each in columns]
+    return [each._replace(role=chosen.get(folded(each.name), each.role)) for each in columns]
+
+
+def shown(columns: Sequence[Column]) -> list[Column]:
+    """Of a very wide table: both ends, the label, and the first few others that are not classifiers."""
     flagged = sorted((each for each in columns if each.role != "classifier"), key=lambda c: c.role != "label")
-    return sorted({*columns[:_FIRST], *columns[-_LAST:], *flagged[:_FLAGGED]})
+    wanted = {each.position for each in (*columns[:_FIRST], *columns[-_LAST:], *flagged[:_FLAGGED])}
+    return [each for each in columns if each.position in wanted]
 
 
-def with_label(settings: Settings, columns: list[Column], name: str) -> Settings:
-    return replace(settings, label=name, losses=False, ignore=_ignored(settings, columns, but=name))
-
-
-def without(settings: Settings, columns: list[Column], names: Iterable[str]) -> Settings:
-    return replace(settings, ignore=tuple(dict.fromkeys((*_ignored(settings, columns), *names))))
-
-
-def with_classifier(settings: Settings, columns: list[Column], name: str) -> Settings:
-    if folded(name) in map(folded, settings.ignore):
-        return replace(settings, ignore=_ignored(settings, columns, but=name))
-    return overruling(settings, columns, name)
-
-
-def overruling(settings: Settings, columns: list[Column], name: str = "") -> Settings:
-    """Take the doubtful columns and `name` as classifiers. Any others that the reader left out stay out."""
-    others = (column.name for column in columns if column.role == "out" and column.name != name)
-    return replace(without(settings, columns, others), classifiers=_ALL)
-
-
-def _ignored(settings: Settings, columns: list[Column], but: str = "") -> tuple[str, ...]:
-    """Without any name that a link brought and this table lacks."""
-    names = {folded(column.name) for column in columns} - {folded(but)}
-    return tuple(name for name in settings.ignore if folded(name) in names)
+def with_role(settings: Settings, columns: Sequence[Column], role: str, *names: str) -> Settings:
+    """Changes only these columns. It also drops any name that a link brought and this table lacks."""
+    others = {folded(column.name) for column in columns} - set(map(folded, names))
+    ignore = tuple(name for name in settings.ignore if folded(name) in others)
+    keep = tuple(name for name in settings.keep if folded(name) in others)
+    if role == "label":
+        return replace(settings, label=names[0], losses=False, ignore=ignore, keep=keep)
+    if role == "out":
+        return replace(settings, ignore=ignore + names, keep=keep)
+    return replace(settings, ignore=ignore, keep=keep + names)

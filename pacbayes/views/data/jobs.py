@@ -1,12 +1,15 @@
 """Reading and certifying one table: what a worker is given, and what it hands back."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from pacbayes.formats.columns import ColumnRoles
 from pacbayes.formats.report import Report, report
-from pacbayes.formats.table import Columns, DoubtfulColumns, Preview, Settings, Table, preview, read_table
-from pacbayes.maths.errors import InputError, Message
+from pacbayes.formats.settings import Refusal, Settings
+from pacbayes.formats.sheet import Sheet
+from pacbayes.formats.table import Table, read_rows
+from pacbayes.maths.errors import InputError
+from pacbayes.views.data.columns import Column, preview
 from pacbayes.views.data.uploads import SMALL, File
 from pacbayes.web.workers import Workers
 
@@ -26,18 +29,16 @@ def _import_pandas() -> None:
     import pandas  # noqa: F401
 
 
-class Outcome(NamedTuple):
-    preview: Preview | None = None
+class TableResult(NamedTuple):
+    columns: list[Column]
     report: Report | None = None
-    problem: Message = Message()
-    columns: Columns | None = None  # of a table with `doubtful` ones, as they would be without those
-    doubtful: tuple[str, ...] = ()
+    problem: InputError | None = None
     unreadable: bool = False  # so it is the same for any δ and any posterior
     crashed: bool = False  # so another try may do better
 
 
 @dataclass(frozen=True)
-class Job:
+class TableJob:
     file: File
     settings: Settings
     delta: float
@@ -52,38 +53,38 @@ class Job:
     def workers(self) -> Workers:
         return _workers(self.file.size)
 
-    def __call__(self) -> Outcome:
-        read = _read(*self.reading)
-        if isinstance(read, Outcome) and read.doubtful:  # to mark the other columns; most visitors go on so
-            rest = _read(self.file, replace(self.settings, ignore=self.settings.ignore + read.doubtful))
-            return read if isinstance(rest, Outcome) else read._replace(columns=rest[1].columns)
-        if isinstance(read, Outcome):
-            return read
-        top, table = read
+    def __call__(self) -> TableResult:
+        if (key := (self.file.sha256, self.settings)) not in _LAST:
+            _LAST.clear()
+            _LAST[key] = _read(*self.reading)
+        columns, table = _LAST[key]
+        if isinstance(table, InputError):
+            return TableResult(columns, problem=table, unreadable=True)
         try:
             certified = report(table, self.delta, self.optimise, self.optimise_vote, self.file.name)
         except ValueError as error:
-            return Outcome(top, None, _message(error), table.columns)
-        return Outcome(top, certified, columns=table.columns)
+            return TableResult(columns, problem=_input_error(error))
+        return TableResult(columns, certified)
 
 
 # This process's last table, so that another δ costs no second reading. Only the same bytes find it.
-_LAST: dict[tuple[str, Settings], tuple[Preview | None, Table]] = {}
+_LAST: dict[tuple[str, Settings], tuple[list[Column], Table | InputError]] = {}
 
 
-def _read(file: File, settings: Settings) -> tuple[Preview | None, Table] | Outcome:
-    if (key := (file.sha256, settings)) not in _LAST:
-        _LAST.clear()
-        data, top = b"".join(file.chunks), None
-        with suppress(ValueError):  # reading it fails too, and says why
-            top = preview(data, settings)
-        try:
-            _LAST[key] = top, read_table(data, settings)
-        except ValueError as error:
-            doubtful = error.columns if isinstance(error, DoubtfulColumns) else ()
-            return Outcome(top, None, _message(error), doubtful=doubtful, unreadable=True)
-    return _LAST[key]
+def _read(file: File, settings: Settings) -> tuple[list[Column], Table | InputError]:
+    sheet = roles = None
+    table: Table | InputError
+    try:
+        sheet = Sheet(b"".join(file.chunks), settings)
+        roles = ColumnRoles(sheet.header, settings)
+        table = read_rows(sheet, roles, file.sha256)
+    except ValueError as error:
+        table = _input_error(error)
+    doubtful = table.columns if isinstance(table, Refusal) else ()
+    return preview(sheet.header, roles, doubtful) if sheet else [], table
 
 
-def _message(error: ValueError) -> Message:
-    return Message(*error.args) if isinstance(error, InputError) else Message(str(error))
+def _input_error(error: ValueError) -> InputError:
+    """Without its traceback, which would keep the file in memory."""
+    error.__context__ = None
+    return error.with_traceback(None) if isinstance(error, InputError) else InputError(str(error))

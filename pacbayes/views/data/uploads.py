@@ -22,7 +22,7 @@ class File:
     chunks: list[bytes] = field(default_factory=list, repr=False)
 
     @property
-    def mark(self) -> str:
+    def short_hash(self) -> str:
         """Tells apart, in a link, two files of one name."""
         return self.sha256[:8]
 
@@ -61,7 +61,7 @@ class Uploads:
         file.size += len(chunk)
         self._hash.update(chunk)
         if file.size > self._size or (file.size < self._size and not chunk):
-            raise ValueError(f"{file.name} changed or could not be read: choose it again")
+            raise ValueError(f"{file.name} changed or could not be read. Choose it again")
         if self._size > SMALL and sum(each.size for each in _HELD) > MAX_HELD:
             raise ValueError(
                 f"{file.name}: the server has no room for another large table just now. Try later, or use "
@@ -76,5 +76,5 @@ class Uploads:
             self.files.pop()
         return file
 
-    def find(self, name: str, mark: str) -> File | None:
-        return next((file for file in self.files if (file.name, file.mark) == (name, mark)), None)
+    def find(self, name: str, short_hash: str) -> File | None:
+        return next((file for file in self.files if (file.name, file.short_hash) == (name, short_hash)), None)

@@ -32,7 +32,7 @@ export default function data({ root, page, connection, tools }) {
   root.addEventListener("change", ({ target }) => {
     if (target.id !== "choose-file" || !target.files.length) return;
     upload(target.files[0]);
-    target.value = ""; // so that the same file, once mended, can be chosen again
+    target.value = ""; // so that the same file, once corrected, can be chosen again
   });
   // A file that missed the box would otherwise take the page's place.
   for (const type of ["dragover", "dragleave", "drop"]) {
@@ -44,6 +44,8 @@ export default function data({ root, page, connection, tools }) {
       if (type === "drop" && event.dataTransfer.files.length) upload(event.dataTransfer.files[0]);
     });
   }
+  // The page leaves each fold as the visitor set it, so the preview is opened here.
+  page.addEventListener("shown", () => root.querySelector(".needs-decision")?.setAttribute("open", ""));
   // One chosen in the first HTML, before this script ran.
   const early = root.querySelector("#choose-file")?.files[0];
   if (early) upload(early);

@@ -1,4 +1,4 @@
-"""The link says what is shown: the upload that it names, or else the example, or else a paper's numbers."""
+"""The "Your data" view: a certificate for an uploaded table, the example table, or a paper's numbers."""
 
 from base64 import b64decode
 from collections.abc import Iterator
@@ -9,23 +9,22 @@ from typing import Any
 
 import param
 
-from pacbayes.formats import report
-from pacbayes.formats.record import PURPOSES, Record, record
-from pacbayes.formats.table import Settings
+from pacbayes.formats.record import Record, record
+from pacbayes.formats.settings import DoubtfulColumns, Refusal, Settings
 from pacbayes.maths.certificate import assumptions
 from pacbayes.maths.errors import Field, InputError
-from pacbayes.maths.vote import VOTE_BOUNDS, VOTE_NOTE
 from pacbayes.plots.kl_plot import kl_marks
 from pacbayes.state import link
 from pacbayes.views.data import columns
-from pacbayes.views.data.jobs import Job, Outcome, warm_up
+from pacbayes.views.data.jobs import TableJob, TableResult, warm_up
 from pacbayes.views.data.results import Results, Shown
 from pacbayes.views.data.uploads import MAX_UPLOAD, File, Uploads, example
 from pacbayes.web.experiment_parts import readout
 from pacbayes.web.view import Context, View, action
 
 _PAPER = ("data_gibbs_loss", "data_kl_divergence", "data_n", "data_draws", "data_draws_delta")
-_CHOICES = ("data_label", "data_losses", "data_ignore", "data_classifiers", "data_classes")
+_LISTS = ("ignore", "classifiers", "classes", "where", "keep")  # of `Settings`; a link has data_ before each
+_CHOICES = ("data_label", "data_losses", *(f"data_{name}" for name in _LISTS))
 _OPTIMISE = ("data_optimise", "data_optimise_vote")
 _SOURCE = ("data_example", "data_file", "data_hash")
 
@@ -36,6 +35,7 @@ _WORDS = {
     "classifiers": "“Keep as classifiers”",
     "losses": "“The cells are losses”",
     "class": "“Real classes”",
+    "where": "“Only rows with”",
 }
 
 
@@ -48,11 +48,13 @@ class DataView(View):
         "", doc="Of the table that the choices are for; without it, they await an upload."
     )
 
-    data_label = param.String("label")
+    data_label = param.String("")
     data_losses = param.Boolean(False, label="The cells are losses")
     data_ignore = param.String("")
     data_classifiers = param.String("")
+    data_keep = param.String("")
     data_classes = param.String("", label="Real classes")
+    data_where = param.String("", label="Only rows with")
 
     data_optimise = param.Boolean(False, label="Optimise the posterior")
     data_optimise_vote = param.Boolean(False, label="Optimise the vote")
@@ -76,11 +78,21 @@ class DataView(View):
 
     # Choosing what to certify
 
+    @param.depends("visit.view", watch=True)
+    def _open_on_the_example(self) -> None:
+        """Only from the tab, because the link `view=data` means a paper's usual numbers."""
+        if (
+            self.visit.view == self.key
+            and not self.visit.opening
+            and not link.write(self, link.defaults(self))
+        ):
+            self.data_example = True
+
     @action
     def upload(self, size_and_name: str) -> None:
         """Announce a file, whose bytes follow in chunks."""
         size, _, name = size_and_name.partition(" ")
-        with self._arriving():
+        with self._receiving():
             self._uploads.begin(name.strip()[:200].strip() or "The file", int(size))
         self.prepare(size)
         if not int(size):
@@ -95,14 +107,14 @@ class DataView(View):
     @action
     def chunk(self, base64: str) -> None:
         """Until the last, this changes no parameter, so nothing is rendered."""
-        with self._arriving():
+        with self._receiving():
             file = self._uploads.add(b64decode(base64))
         if file:
             self._results.forget()
-            self._turn_to(file)
+            self._show_table(file)
 
     @contextmanager
-    def _arriving(self) -> Iterator[None]:
+    def _receiving(self) -> Iterator[None]:
         try:
             yield
         except ValueError as error:
@@ -114,31 +126,31 @@ class DataView(View):
     @action
     def source(self, name: str) -> None:
         """Show the "example", the "paper", or the last "upload"."""
-        self._turn_to({"example": example(), "upload": next(iter(self._uploads.files), None)}.get(name))
+        self._show_table({"example": example(), "upload": next(iter(self._uploads.files), None)}.get(name))
 
     @action
     def paper(self, text: str, name: str) -> None:
         """Set one of a paper's numbers. Even if it is refused, the table is no longer what was asked for."""
         if name in _PAPER:
-            self._turn_to(None)
+            self._show_table(None)
             self.visit.set(**{name: text})
 
-    def _turn_to(self, file: File | None) -> None:
+    def _show_table(self, file: File | None) -> None:
         """Choices go with their table. Those from a link that names none go to the first upload."""
         uploaded = file if file is not example() else None
-        mark = uploaded.mark if uploaded else ""
+        short_hash = uploaded.short_hash if uploaded else ""
         fields = {
             "data_example": file is example(),
             "data_file": uploaded.name if uploaded else "",
-            "data_hash": mark,
+            "data_hash": short_hash,
         }
-        if self.data_hash not in ("", mark):
+        if self.data_hash not in ("", short_hash):
             self._chosen[self.data_hash] = {name: getattr(self, name) for name in _CHOICES}
             fields |= self._no_choices()
-        if mark != self.data_hash:
-            fields |= self._chosen.get(mark, {})
+        if short_hash != self.data_hash:
+            fields |= self._chosen.get(short_hash, {})
         self.param.update(fields)
-        self.visit.clear_error("data_classes", *(_PAPER if file else ()))
+        self.visit.clear_error("data_classes", "data_where", *(_PAPER if file else ()))
         self._refresh()  # the same file, sent again, changes no field
 
     def _no_choices(self) -> dict[str, Any]:
@@ -156,45 +168,32 @@ class DataView(View):
 
     @action
     def column(self, value: str, what: str, position: str = "") -> None:
-        """Choose the "label", tick a "classifier", settle the "doubtful" ones, or "forget" it all."""
+        """Choose the "label", tick a "classifier", settle the "doubtful" ones, take a "fix", or "forget"."""
         if not (job := self.shown.job):
             return
-        marked, settings = self.shown.columns, job.settings
+        marked, refusal, settings = self.shown.columns, self.shown.refusal, job.settings
         names = {str(column.position): column.name for column in marked}
+        role = "classifier" if value == "1" else "out"
         if what == "label" and value in names:
-            settings = columns.with_label(settings, marked, names[value])
-        elif what == "classifier" and position in names and value == "1":
-            settings = columns.with_classifier(settings, marked, names[position])
+            settings = columns.with_role(settings, marked, "label", names[value])
         elif what == "classifier" and position in names:
-            settings = columns.without(settings, marked, [names[position]])
-        elif what == "doubtful" and value == "1":
-            settings = columns.overruling(settings, marked)
-        elif what == "doubtful":
-            settings = columns.without(settings, marked, (c.name for c in marked if c.role == "doubtful"))
+            settings = columns.with_role(settings, marked, role, names[position])
+        elif what == "doubtful" and isinstance(refusal, DoubtfulColumns):
+            settings = columns.with_role(settings, marked, role, *refusal.columns)
+        elif what == "fix" and isinstance(refusal, Refusal):
+            settings = {fix.title: fix.settings for fix in refusal.fixes}.get(value, settings)
         elif what == "forget":
             settings = Settings()
-        texts = {
-            "data_hash": job.file.mark,
-            "data_label": settings.label or "",
-            "data_losses": link.format_value(settings.losses),
-            "data_ignore": columns.joined(settings.ignore),
-            "data_classifiers": columns.joined(settings.classifiers),
-            "data_classes": columns.joined(settings.classes),
-        }
-        if link.read(self, texts):
-            raise ValueError("A link cannot hold so many names: use the command pacbayes certify-table")
+        texts = {f"data_{name}": columns.joined(getattr(settings, name)) for name in _LISTS}
+        texts |= {"data_label": settings.label or "", "data_losses": link.format_value(settings.losses)}
+        if link.read(self, texts | {"data_hash": job.file.short_hash}):
+            raise ValueError("A link cannot hold so many names. Use the command pacbayes certify-table")
 
     def _settings(self, file: File) -> Settings:
-        if self.data_hash != file.mark:
+        if self.data_hash != file.short_hash:
             return Settings()
-        ignore, classifiers, classes = map(
-            columns.split, (self.data_ignore, self.data_classifiers, self.data_classes)
-        )
-        if self.data_losses:
-            return Settings(losses=True, ignore=ignore, classifiers=classifiers)
-        return Settings(
-            None if self.data_label == "label" else self.data_label, False, ignore, classifiers, classes
-        )
+        lists = {name: columns.split(getattr(self, f"data_{name}")) for name in _LISTS}
+        return Settings(self.data_label or None, self.data_losses, **lists)
 
     # From the link to a result
 
@@ -206,7 +205,7 @@ class DataView(View):
         if self.data_file:
             file = self._uploads.find(self.data_file, self.data_hash)
         if file:
-            job = Job(file, self._settings(file), delta, self.data_optimise, self.data_optimise_vote)
+            job = TableJob(file, self._settings(file), delta, self.data_optimise, self.data_optimise_vote)
             shown = self._results.of_table(job, self._paper(delta))
         else:
             shown = self._results.without_table(Shown() if self.data_file else self._paper(delta))
@@ -224,7 +223,7 @@ class DataView(View):
         except InputError as error:  # each number is valid, but δ and δ′ together are not
             return Shown(problem=error.with_names({"delta": "δ", "draws_delta": "δ′"}))
 
-    def _finished(self, job: Job, done: Future[Outcome]) -> None:
+    def _finished(self, job: TableJob, done: Future[TableResult]) -> None:
         self._results.keep(job, done)
         self._refresh()
 
@@ -248,50 +247,47 @@ class DataView(View):
         shown, last = self.shown, next(iter(self._uploads.files), None)
         return {
             "table": bool(self.data_file or self.data_example),
-            "aside": last and not (shown.job and shown.job.file is last) and last.name,
+            "last_upload": last and not (shown.job and shown.job.file is last) and last.name,
             "paper": _PAPER,
             "current": bool(self._current()),
         }
 
     @param.depends("shown", "busy")
     def origin(self) -> Context:
-        job, own, current = self.shown.job, self.shown.own_report, self._current()
+        shown = self.shown
         return {
-            "name": job.file.name if job else self.data_file,
-            "read": own.read if own else "",
+            "name": shown.job.file.name if shown.job else self.data_file,
+            "read": shown.report.read if shown.report and not shown.refusal else "",
             "busy": self.busy,
-            "json": current and current.to_json(),
         }
 
     @param.depends("shown")
-    def said(self) -> Context:
-        shown = self.shown
+    def messages(self) -> Context:
+        shown, refusal = self.shown, self.shown.refusal
         chosen = any(getattr(self, name) != usual for name, usual in self._no_choices().items())
         return {
             "shown": shown,
             "absent": not shown.job and self.data_file,
-            "problem": shown.outcome and shown.outcome.problem.with_names(_WORDS),
+            "problem": refusal and refusal.with_names(_WORDS),
+            "doubtful": isinstance(refusal, DoubtfulColumns),
+            "fixes": refusal.fixes if isinstance(refusal, Refusal) else (),
             "cautions": [each.with_names(_WORDS) for each in shown.report.cautions] if shown.report else [],
             "awaiting": chosen and not self.data_hash,
         }
 
     @param.depends("shown")
     def preview(self) -> Context:
-        job, outcome, marked = self.shown.job, self.shown.outcome, self.shown.columns
-        said = (
-            self.shown.own_report.cautions if self.shown.own_report else [outcome.problem if outcome else ()]
-        )
-        parts = {part for message in said for part in message if isinstance(part, Field)}
+        shown, refusal = self.shown, self.shown.refusal
+        report = None if refusal else shown.report
+        messages = [refusal.args] if refusal else report.cautions if report else []
         return {
-            "job": job,
-            "outcome": outcome,
-            "report": self.shown.own_report,
-            "rows": self.shown.top.rows[:3] if self.shown.top else (),
-            "columns": columns.shown(marked),
-            "width": len(marked),
-            "example": job and job.file is example(),
-            "chosen": job and job.settings != Settings(),
-            "classes": "class" in parts or bool(job and job.settings.classes),
+            "job": shown.job,
+            "report": report,
+            "columns": columns.shown(shown.columns),
+            "width": len(shown.columns),
+            "example": shown.job and shown.job.file is example(),
+            "chosen": shown.job and shown.job.settings != Settings(),
+            "needs_decision": any(isinstance(part, Field) for message in messages for part in message),
         }
 
     @param.depends("shown")
@@ -301,21 +297,20 @@ class DataView(View):
             return readout(current.certificate if current else None)
         posterior, errors = current.inputs["posterior"], current.inputs["errors"]
         vectors = {"posterior": posterior, "errors": errors, "prior": [1 / len(errors)] * len(errors)}
-        return readout(current.certificate, vectors=vectors)
+        return readout(current.certificate, vectors=vectors, sample="table's rows")
 
     @param.depends("shown")
     def result(self) -> Context:
-        shown = self.shown
+        shown, current = self.shown, self._current()
         placed = shown.report.record if shown.report else shown.record
         return {
+            "shown": shown,
             "record": placed,
-            "report": shown.report,
-            "table": bool(shown.file),
+            "json": current and current.to_json(),
             "marks": placed and kl_marks(placed.certificate),
-            "subject": f"{self.key} {shown.file.mark if shown.file else ''}",
-            "assumptions": placed and assumptions(placed.certificate),
+            "subject": f"{self.key} {shown.file.short_hash if shown.file else ''}",
+            "assumptions": shown.report.assumptions
+            if shown.report
+            else placed and assumptions(placed.certificate),
             "example": shown.file is example(),
-            "purposes": PURPOSES,
-            "vote_bounds": VOTE_BOUNDS,
-            "notes": {"vote": VOTE_NOTE, "no vote": report.NO_VOTE_NOTE, **report.POSTERIOR_NOTES},
         }
