@@ -61,6 +61,7 @@ class Compare(ExperimentParts):
     def tightest(self) -> Context:
         e, c = self.experiment, self.experiment.certificate()
         risks = compare_bounds(c, catoni_c=self.compare_catoni)
+        names = classifier_names(e)
         best = occam(vector_of(e, "errors"), vector_of(e, "prior"), c.n, c.delta)
         return {
             "c": c,
@@ -69,7 +70,7 @@ class Compare(ExperimentParts):
             "longest": max(best.risk, *risks.values()),
             "offered": CATONI_CHOICES,
             "occam": best,
-            "occam_name": classifier_names(e)[best.classifier - 1],
+            "occam_name": names[best.classifier - 1] if names else best.classifier,
             "same": np.flatnonzero(vector_of(e, "posterior")).tolist() == [best.classifier - 1],
         }
 
