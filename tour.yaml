@@ -4,7 +4,7 @@
 # rise, fall or stay the same. The second makes the `change`, points at the value and shows `explain`.
 #
 #   start, change   any of posterior, errors, n and delta; names come from the presets. What `start`
-#                   leaves out is as the page opens.
+#                   leaves out is as the presets start.
 #   watch           one or more of gibbs_loss, kl_divergence, budget and upper_risk. The prediction
 #                   is about the first.
 #
@@ -12,6 +12,16 @@
 # {errors}, {n}, {delta}, {confidence} and {risk_percent} are the values after the change, and
 # {before.gibbs_loss} and so on are those before it. {gibbs_loss_formula}, and likewise for the other
 # three, is the calculation written out. {posterior_numbers} and {errors_numbers} spell out a preset.
+
+# The words below are true of these numbers, whatever presets the page has. Delete this section to use
+# the page's presets instead.
+presets:
+  prior: [1/3, 1/3, 1/3]
+  posterior: {Good: [0.8, 0.1, 0.1], Point: [1, 0, 0], Uniform: [1/3, 1/3, 1/3]}
+  errors: {Mixed: [0, 0.1, 0.3], Close: [0.1, 0.12, 0.3], Wrong: [1, 1, 1]}
+  n: [100, 200]
+  delta: [0.1, 0.05]
+  start: {posterior: Good, errors: Mixed, n: 100, delta: 0.05}
 
 steps:
   - title: Average the errors
@@ -45,7 +55,7 @@ steps:
       The budget says how far the true risk may lie from q̂, measured by kl. We ask for {confidence}
       confidence instead of {before.confidence}. What will the budget do?
     explain: >
-      The KL and the confidence are both paid for, and the examples share the bill: {budget_formula} =
+      The KL and the confidence are both paid for, and the cost is divided among the examples: {budget_formula} =
       {budget}. It is the level line in the plot.
 
   - title: Read off the risk
@@ -95,7 +105,7 @@ steps:
     watch: [budget]
     ask: The sample grows from {before.n} to {n} examples. What will the budget do?
     explain: >
-      More examples share nearly the same bill: {budget_formula} = {budget}. The level line comes down.
+      Nearly the same cost is divided among more examples: {budget_formula} = {budget}. The level line comes down.
 
   - title: Does more data rescue it?
     start: {posterior: Point, errors: Wrong, n: 100}

@@ -31,19 +31,19 @@ def parse_number(name: str, text: str) -> float:
         ) from None
 
 
-def parse_count(name: str, text: str) -> int:
+def parse_count(name: str, text: str, least: int = 1) -> int:
     """Reads 10000, 10,000 and 1e4."""
     text = text.strip()
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
         raise InputError(Field(name), f" is {text}, which is ambiguous: write a whole number without a point")
     try:
         number = Decimal(re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else text)
-        whole = number >= 1 and number.is_finite() and number == number.to_integral_value()
+        whole = number >= least and number.is_finite() and number == number.to_integral_value()
     except ArithmeticError:
         whole = False
     if not whole:
-        raise InputError(Field(name), f" must be a whole number from 1 up, not {reprlib.repr(text)}")
-    return checks.count(name, int(min(number, Decimal(2 * checks.MAX_COUNT))))
+        raise InputError(Field(name), f" must be a whole number from {least} up, not {reprlib.repr(text)}")
+    return checks.count(name, int(min(number, Decimal(2 * checks.MAX_COUNT))), least)
 
 
 def parse_probability(name: str, text: str) -> float:

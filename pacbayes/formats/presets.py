@@ -48,10 +48,10 @@ def _folded(text: str) -> str:
 
 def load_presets(path: str | os.PathLike[str] | None = None) -> Presets:
     """The presets in a file, or the shipped ones. A mistake raises a ValueError that names its key."""
-    return yaml_tree.load(Path(path) if path else yaml_tree.shipped("presets.yaml"), _presets)
+    return yaml_tree.load(Path(path) if path else yaml_tree.shipped("presets.yaml"), read_presets)
 
 
-def _presets(tree: Any) -> Presets:
+def read_presets(tree: Any) -> Presets:
     top = yaml_tree.mapping(
         "the file", tree, required=("prior", *CONTROLS, "start"), optional=["classifiers"]
     )

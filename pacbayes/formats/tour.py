@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pacbayes.formats import yaml_tree
-from pacbayes.formats.presets import CONTROLS
+from pacbayes.formats.presets import CONTROLS, Presets, read_presets
 from pacbayes.maths.certificate import LABELS
 
 PLACEHOLDER = re.compile(r"\{(before\.)?([^{}]*)\}")
@@ -31,6 +31,7 @@ class Step:
     watch: tuple[str, ...]
     ask: str
     explain: str
+    presets: Presets | None  # the tour's own, if it has them; else it uses the page's
 
 
 def load_tour(path: str | os.PathLike[str] | None = None) -> tuple[Step, ...]:
@@ -39,13 +40,14 @@ def load_tour(path: str | os.PathLike[str] | None = None) -> tuple[Step, ...]:
 
 
 def _steps(tree: Any) -> tuple[Step, ...]:
-    nodes = yaml_tree.mapping("the file", tree, required=["steps"])["steps"]
+    top = yaml_tree.mapping("the file", tree, required=["steps"], optional=["presets"])
+    nodes, presets = top["steps"], read_presets(top["presets"]) if "presets" in top else None
     if not isinstance(nodes, list) or not nodes:
         raise ValueError("steps must be a list, with a dash before each step")
-    return tuple(_step(f"step {number}", node) for number, node in enumerate(nodes, 1))
+    return tuple(_step(f"step {number}", node, presets) for number, node in enumerate(nodes, 1))
 
 
-def _step(key: str, node: Any) -> Step:
+def _step(key: str, node: Any, presets: Presets | None) -> Step:
     step = yaml_tree.mapping(key, node, ("title", "start", "change", "watch", "ask", "explain"))
     watch = yaml_tree.scalars(f"watch in {key}", step["watch"])
     for name in watch:
@@ -53,7 +55,7 @@ def _step(key: str, node: Any) -> Step:
             raise ValueError(f"watch in {key} has {name!r}, which is not one of {', '.join(LABELS)}")
     title, ask, explain = (_prose(f"{part} in {key}", step[part]) for part in ("title", "ask", "explain"))
     start, change = (_controls(f"{part} in {key}", step[part]) for part in ("start", "change"))
-    return Step(title, start, change, tuple(watch), ask, explain)
+    return Step(title, start, change, tuple(watch), ask, explain, presets)
 
 
 def _controls(key: str, node: Any) -> dict[str, str]:

@@ -13,12 +13,11 @@ from urllib.parse import parse_qsl
 import param
 
 from pacbayes.formats import numbers
-from pacbayes.formats.presets import Presets, find_name, parse_names
+from pacbayes.formats.presets import MAX_N, Presets, find_name, parse_names
 from pacbayes.maths import checks
 from pacbayes.maths.errors import Field, InputError
 from pacbayes.state.experiment import VECTORS, Experiment, resolve, vector_of
 
-MAX_N = 10**12
 MAX_CLASSIFIERS = 12
 _MAX_TEXT = 2000
 _SWITCH = {"1": True, "true": True, "0": False, "false": False}
@@ -151,7 +150,7 @@ def _parse(name: str, field: Any, typed: str) -> Any:
     low, high = field.bounds
     value: float
     if isinstance(field, param.Integer):
-        value = _at_most(name, 0 if typed == "0" and low == 0 else numbers.parse_count(name, typed), high)
+        value = _at_most(name, numbers.parse_count(name, typed, low), high)
     elif not all(field.inclusive_bounds):
         value = numbers.parse_probability(name, typed)
     else:

@@ -57,7 +57,7 @@ class ExperimentParts(View):
     @param.depends("experiment.posterior", "experiment.errors", "experiment.n", "experiment.delta")
     def controls(self) -> Context:
         size = len(self.experiment.presets.prior)
-        return {"size": size, "fits": vector_of(self.experiment, "posterior").size == size}
+        return {"size": size, "fits": vector_of(self.experiment, "posterior").size == size, "locked": False}
 
     @param.depends("experiment.certificate")
     def readout(self) -> Context:

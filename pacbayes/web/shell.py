@@ -16,7 +16,6 @@ class RefusedText(NamedTuple):
     message: str
     typed: str  # stays in its field, to be corrected
     field: str | None  # the parameter at fault: a new value for it clears this error too
-    view: str
 
 
 class Shell(param.Parameterized):
@@ -46,10 +45,15 @@ class Shell(param.Parameterized):
     def appearance_data(self) -> Context:
         return {"appearance": {"theme": self.theme, "embed": self.embed, "present": self.present}}
 
-    @param.depends("view", "refused", "alerts")
+    @param.depends("view", watch=True)
+    def _drop_refused_text(self) -> None:
+        """Its box is not in the next view, so nobody could correct it there."""
+        self.alerts += tuple(f"{each.message}. The earlier value was kept" for each in self.refused.values())
+        self.refused = {}
+
+    @param.depends("refused", "alerts")
     def notices(self) -> Context:
-        refused = {name: notice for name, notice in self.refused.items() if notice.view == self.view}
-        return {"refused": refused, "alerts": self.alerts}
+        return {"refused": self.refused, "alerts": self.alerts}
 
     @param.depends("address", "shared_link")
     def qr(self) -> Context:

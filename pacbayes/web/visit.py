@@ -25,7 +25,7 @@ LOG = logging.getLogger("pacbayes")
 _PROBLEM = Markup('<p class="notice refusal" role="alert">{}. What is shown is not current.</p>')
 
 
-class Control(NamedTuple):
+class ControlState(NamedTuple):
     """What a macro in widgets.html needs."""
 
     name: str
@@ -97,7 +97,7 @@ class Visit(Shell):
             texts = link.texts(f"view={implied}&{query}", self._aliases)
         problems: dict[str, ValueError] = {}
         with self.batch_updates():
-            self.opening = True
+            self.opening, self.refused = True, {}
             for model in self._objects[1:]:
                 with param.parameterized.batch_call_watchers(model):
                     model.param.update(self._defaults(model))
@@ -108,9 +108,9 @@ class Visit(Shell):
             with param.parameterized.batch_call_watchers(self.experiment):
                 self.experiment.param.update(self._default_experiment())
                 problems |= link.read(self.experiment, texts)
-            self.refused, self.link_errors = {}, problems
+            self.link_errors = problems
             self.alerts += tuple(
-                f"The link's {name} was left out: {error}" for name, error in problems.items()
+                f"The link's {name} was ignored: {error}" for name, error in problems.items()
             )
 
     def implied_view(self, names: Iterable[str]) -> str:
@@ -138,10 +138,7 @@ class Visit(Shell):
             try:
                 self.handler(name)(value)
             except InputError as error:
-                self.refused = {
-                    **self.refused,
-                    name: RefusedText(self.error_text(error), value, error.field, self.view),
-                }
+                self.refused = {**self.refused, name: RefusedText(self.error_text(error), value, error.field)}
             else:
                 self.clear_error(name)
 
@@ -157,8 +154,8 @@ class Visit(Shell):
 
     def set(self, **texts: str) -> None:
         for name, text in texts.items():
-            for error in link.read(self._owners[name], {name: text}).values():
-                raise error
+            if errors := link.read(self._owners[name], {name: text}):
+                raise errors[name]
             self.clear_error(name)
 
     def clear_error(self, *names: str) -> None:
@@ -174,7 +171,7 @@ class Visit(Shell):
         labels = {name: link.fields(type(model))[name].label for name, model in self._owners.items()}
         return error.with_names(labels) if isinstance(error, InputError) else str(error)
 
-    def control(self, name: str, label: str = "", text: str = "") -> Control:
+    def control(self, name: str, label: str = "", text: str = "") -> ControlState:
         """A parameter as a control; or an action, with the label and the text given."""
         choices, doc = (), ""
         if model := self._owners.get(name):
@@ -184,13 +181,18 @@ class Visit(Shell):
         else:
             self.handler(name)  # so that a misspelt name fails here
         notice = self.refused.get(name)
-        return Control(name, label, notice.typed if notice else text, text, choices, doc, bool(notice))
+        return ControlState(name, label, notice.typed if notice else text, text, choices, doc, bool(notice))
 
     @action
     def hello(self, address: str) -> None:
         """A browser has connected from a page at `address`, and has no fragments yet."""
         self.sent.clear()
         self.address = self._shared_at if is_local(address) and self._shared_at else address[:2000]
+
+    @action
+    def restore(self, name: str) -> None:
+        """Go back to the last good value in one box, or with no name in every box."""
+        self.clear_error(*([name] if name else self.refused))
 
     @action
     def ping(self, _: str) -> None:
@@ -244,9 +246,7 @@ class Visit(Shell):
             return
         try:
             current = self.fragments()
-        except (
-            Exception
-        ) as error:  # such as Python setting one vector to a new length, and not yet the others
+        except Exception as error:  # such as Python giving one vector a new length, and not yet the others
             current = {"problem": str(_PROBLEM.format(self._explained(error)))}
         update = {name: text for name, text in current.items() if self.sent.get(name) != text}
         self.sent.update(update)

@@ -38,7 +38,7 @@ def test_every_link_fits_a_projector_with_two_more_presets(new_page, edited_pres
     ("style", "fault"),
     [
         (".finding { translate: 0 -2em }", "overlaps"),
-        (".moral { padding-bottom: 20em }", "the page is"),
+        (".conclusion { padding-bottom: 20em }", "the page is"),
         (".qr img { clip-path: inset(0 0 2% 0) }", "QR code"),
     ],
 )

@@ -261,13 +261,13 @@ def test_an_honest_certificate_fails_seldom_and_its_dot_is_where_the_definition_
 @pytest.mark.parametrize(("coins", "which"), list(itertools.product([10, 100, 1000], ["Honest", "Peeked"])))
 def test_a_prior_that_peeked_and_still_fails_seldom_is_explained(coins, which):
     screen = lesson("prior", coins=coins, prior=which)
-    assert ("slack" in said(screen, ".moral")) == (which == "Peeked" and "within δ" in said(screen))
+    assert ("slack" in said(screen, ".conclusion")) == (which == "Peeked" and "within δ" in said(screen))
 
 
 @pytest.mark.parametrize("k", [1, 2, 5])
 def test_copies_that_still_fail_seldom_are_explained(k):
     screen = lesson("iid", k=k)
-    assert ("slack" in said(screen, ".moral")) == (k > 1 and "within δ" in said(screen))
+    assert ("slack" in said(screen, ".conclusion")) == (k > 1 and "within δ" in said(screen))
 
 
 def test_the_votes_training_error_crosses_the_certificate_but_not_its_own_bounds():
@@ -289,4 +289,4 @@ def test_a_kl_above_n_spoils_a_training_error_of_zero(kl, size):
     screen = lesson("hopeless", error=0, kl=kl, size=size)
     percent = float(re.search(r"at most ([\d.]+)%", said(screen))[1])
     assert 0 <= percent + 100 * mp.expm1(-oracle.budget(kl, size, 0.05)) < 1e-3
-    assert ("about 63%" in said(screen, ".moral")) == (percent > 63) == (kl > size)
+    assert ("about 63%" in said(screen, ".conclusion")) == (percent > 63) == (kl > size)

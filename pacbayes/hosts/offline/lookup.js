@@ -131,7 +131,7 @@ class Lookup {
       ([name, text]) =>
         text !== (this.grid.usual[name] ?? defaults[name]) &&
         (owners[name] ?? view) === view &&
-        !this.unused.includes(name),
+        ![...this.unused, "prior", "classifiers"].includes(name), // a file offers no choice of those two
     );
     const query = new URLSearchParams(changed);
     // A usual value is written too, where an alias would imply another.

@@ -9,6 +9,7 @@ from typing import Any
 
 import param
 
+from pacbayes.formats.presets import MAX_N
 from pacbayes.formats.record import Record, record
 from pacbayes.formats.settings import DoubtfulColumns, Refusal, Settings
 from pacbayes.maths.certificate import assumptions
@@ -61,8 +62,8 @@ class DataView(View):
 
     data_gibbs_loss = param.Number(0.03, bounds=(0, 1), label="Gibbs loss")
     data_kl_divergence = param.Number(5000, bounds=(0, None), label="KL, in nats")
-    data_n = param.Integer(60_000, bounds=(1, link.MAX_N), label="Sample size")
-    data_draws = param.Integer(None, bounds=(1, link.MAX_N), allow_None=True, label="Monte Carlo draws")
+    data_n = param.Integer(60_000, bounds=(1, MAX_N), label="Sample size")
+    data_draws = param.Integer(None, bounds=(1, MAX_N), allow_None=True, label="Monte Carlo draws")
     data_draws_delta = param.Number(
         0.01, bounds=(0, 1), inclusive_bounds=(False, False), label="δ′ for the draws"
     )
@@ -235,8 +236,7 @@ class DataView(View):
     # The parts
 
     def _current(self) -> Record | None:
-        refused = any(notice.view == self.key for notice in self.visit.refused.values())
-        return None if refused else self.shown.record
+        return None if self.visit.refused else self.shown.record
 
     @param.depends("receiving")
     def drop(self) -> Context:

@@ -25,7 +25,7 @@ def is_column(field: str, text: str, size: int) -> bool:
             f" is {text}, which is ambiguous: write {text.replace(',', '.')}, or {text.replace(',', ', ')}"
         )
         raise InputError(Field(field), f"{cause} for the whole column")
-    return text.count(",") > 1 or ("," in text and any(sign in text for sign in " ./["))
+    return text.count(",") > 1 or "%," in text or ("," in text and any(sign in text for sign in " ./["))
 
 
 def set_entry(experiment: Experiment, field: str, index: int, text: str, others: Floats) -> None:
@@ -41,7 +41,7 @@ def set_entry(experiment: Experiment, field: str, index: int, text: str, others:
 
 
 def add_classifier(experiment: Experiment) -> None:
-    """The newcomer gets an equal share of the prior, and none of the posterior."""
+    """The new classifier gets an equal share of the prior, and none of the posterior."""
     posterior, prior, errors = (vector_of(experiment, field) for field in VECTORS)
     if posterior.size >= MAX_CLASSIFIERS:
         raise ValueError(f"The limit is {MAX_CLASSIFIERS} classifiers")

@@ -1,4 +1,4 @@
-// Dragging in the triangle, and keeping the editor in sight when it opens.
+// Dragging in the triangle, and keeping the editor in sight when a link or a button opens it.
 
 const FINGER = 20; // pixels by which a touch may miss a mark
 
@@ -17,7 +17,8 @@ function isOver(element, { clientX, clientY }, margin = 0) {
   return Math.max(left - clientX, clientX - right, top - clientY, clientY - bottom) <= margin;
 }
 
-export default function experiment({ root, page, connection }) {
+export default function experiment({ root, page, connection, ownsPage }) {
+  if (ownsPage && parent === window) root.querySelector("#triangle")?.scrollIntoView({ block: "nearest" });
   let drag;
 
   function move(event) {

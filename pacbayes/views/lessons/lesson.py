@@ -11,10 +11,11 @@ from pacbayes.web.view import Context
 N, DELTA = 100, 0.05  # unless a lesson says otherwise
 
 
-class Control(NamedTuple):
-    label: str
+class LessonControl(NamedTuple):
+    label: str  # empty if the lesson's own template sets it
     choices: tuple[Any, ...]
-    default: Any
+    default: Any  # in a link that does not give it
+    opening: Any = None  # when the menu opens the lesson, if another value shows its point better
     between: bool = False  # a link may give any whole number from the first choice to the last
 
     def parameter(self) -> Any:
@@ -23,13 +24,13 @@ class Control(NamedTuple):
         return param.Selector(objects=list(self.choices), default=self.default, label=self.label)
 
 
-FAILURE_PROBABILITY = Control("Failure probability δ", (0.05, 0.5, 0.9), DELTA)
+FAILURE_PROBABILITY = LessonControl("Failure probability δ", (0.05, 0.5, 0.9), DELTA)
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    controls: Mapping[str, Control]  # in a link, each is lesson_<name>, and one name is one control
+    controls: Mapping[str, LessonControl]  # in a link, each is lesson_<name>, and one name is one control
     run: Callable[..., Context]  # from the controls, by name, to what the template shows
     seeds: int = 0  # a lesson that draws at random takes `seed` too; a page with no server offers this many
 

@@ -1,10 +1,12 @@
+"""The Lessons view: a menu, and the lesson that is open. Each lesson is a module in course/."""
+
 from typing import ClassVar
 
 import param
 
 from pacbayes.plots.chart import chart_marks
 from pacbayes.views.lessons.course import GROUPS, LESSONS
-from pacbayes.web.view import Context, Grid, View
+from pacbayes.web.view import Context, Grid, View, action
 
 _CONTROLS = {
     f"lesson_{name}": control.parameter()
@@ -35,6 +37,13 @@ class Lessons(param.parameterized_class("Controls", _CONTROLS, View)):  # type: 
             }
             for key, lesson in LESSONS.items()
         ]
+
+    @action
+    def open_lesson(self, key: str) -> None:
+        """With its controls set to show its point. A link cannot, because released links keep their numbers."""
+        self.visit.set(lesson=key)
+        controls = LESSONS[self.lesson].controls.items()
+        self.param.update({f"lesson_{name}": c.opening for name, c in controls if c.opening is not None})
 
     @param.depends("lesson")
     def menu(self) -> Context:

@@ -18,7 +18,8 @@ from pacbayes.web.experiment_parts import vectors
 
 @dataclass(frozen=True)
 class Slide:
-    presets: Presets
+    presets: Presets  # that the step's names refer to
+    page_presets: Presets
     step: Step
     is_answer: bool
     before: dict[str, Any]
@@ -26,8 +27,23 @@ class Slide:
 
     @property
     def values(self) -> dict[str, Any]:
-        """The experiment that this slide speaks of."""
-        return self.after if self.is_answer else self.before
+        """The experiment that this slide speaks of. It is in numbers if the page's presets differ."""
+        values = self.after if self.is_answer else self.before
+        if self.fits_the_page:
+            return values | {"classifiers": ",".join(self.page_presets.classifiers)}
+        return values | {field: self.presets.named(field)[values[field]] for field in ("posterior", "errors")}
+
+    @property
+    def fits_the_page(self) -> bool:
+        """Whether the page's buttons offer this step's values, under the same names."""
+        own, page = self.presets, self.page_presets
+        return own.prior == page.prior and all(
+            own.posterior[each["posterior"]] == page.posterior.get(each["posterior"])
+            and own.errors[each["errors"]] == page.errors.get(each["errors"])
+            and each["n"] in page.n
+            and each["delta"] in page.delta
+            for each in (self.before, self.after)
+        )
 
     @cached_property
     def facts(self) -> tuple[dict[str, str], ...]:
@@ -49,8 +65,9 @@ class Slide:
         return Markup(PLACEHOLDER.sub(lambda m: escape((before if m[1] else after)[m[2]]), str(escape(text))))
 
 
-def slide(presets: Presets, step: Step, is_answer: bool) -> Slide:
+def slide(page_presets: Presets, step: Step, is_answer: bool) -> Slide:
     """Raises a ValueError if the step needs a choice that the presets lack."""
+    presets = step.presets or page_presets
     try:
         start, change = (
             {field: parse_choice(presets, field, field, text) for field, text in texts.items()}
@@ -58,10 +75,10 @@ def slide(presets: Presets, step: Step, is_answer: bool) -> Slide:
         )
     except ValueError as error:
         raise ValueError(
-            f"In the tour's step “{step.title}”, {error}. Add it to the presets file, or change the tour file"
+            f"In the tour's step “{step.title}”, {error}. Add it to the presets, or change the step"
         ) from None
     before = starting_values(presets) | start
-    return Slide(presets, step, is_answer, before, before | change)
+    return Slide(presets, page_presets, step, is_answer, before, before | change)
 
 
 def _facts(experiment: Experiment) -> dict[str, str]:

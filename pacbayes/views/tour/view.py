@@ -1,4 +1,5 @@
-from contextlib import suppress
+"""The tour view: which slide is open, the visitor's prediction, and the slide's experiment."""
+
 from typing import Any
 
 import param
@@ -17,26 +18,23 @@ class Tour(ExperimentParts):
     shortcut_label = param.String("Take the tour", precedence=-1)
 
     step = param.Integer(
-        0, bounds=(0, 10_000), doc="The slide. The one after the last says where to go next."
+        0, bounds=(0, 10_000), doc="The slide. 0 gives the setting; the one after the last, what is next."
     )
     step_guess: param.Selector[str] = param.Selector(objects=["none", "rise", "fall", "stay"])
     step_resume = param.Integer(0, bounds=(0, 10_000), doc="The slide at which the tour was left.")
 
     watched: tuple[str, ...] = param.Parameter((), precedence=-1)  # type: ignore[assignment]
-    wandered = param.Boolean(False, precedence=-1, doc="Whether the controls have left the slide's values.")
+    moved = param.Boolean(False, precedence=-1, doc="Whether the controls have left the slide's values.")
     asking = param.Boolean(False, precedence=-1, doc="Whether a prediction is being asked for.")
 
     # What the tour file makes of `step`, as read when the step was set.
     slide: slides.Slide | None = None
     count = 0
     problem = ""
-    _logged: frozenset[str] = frozenset()
 
     def check(self) -> None:
-        steps = self._steps()
-        if self.visit.files.get(self.key):  # the shipped tour must not keep one's own presets from starting
-            for step in steps:
-                slides.slide(self.experiment.presets, step, False)
+        for step in self._steps():
+            slides.slide(self.experiment.presets, step, False)
 
     def opened(self) -> None:
         if self.step and self.visit.view == next(iter(self.visit.views)):  # a slide alone means the tour
@@ -50,12 +48,13 @@ class Tour(ExperimentParts):
     def choices(self) -> list[Grid]:
         """Every slide with every preset. A guess shows only while the controls are as the slide set them."""
         (presets,), steps = super().choices(), self._steps()
-        grids: list[Grid] = [{"step": [number], **presets} for number in range(1, 2 * len(steps) + 2)]
+        grids: list[Grid] = [{"step": [number], **presets} for number in (0, 2 * len(steps) + 1)]
         for number, step in enumerate(steps, 1):
-            with suppress(ValueError):  # its slides say what the presets lack
-                values = slides.slide(self.experiment.presets, step, True).values
-                guesses = {"step": [2 * number], "step_guess": list(self.param["step_guess"].objects)}
-                grids.append(guesses | {field: [values[field]] for field in presets})
+            answer = slides.slide(self.experiment.presets, step, True)
+            offered = presets if answer.fits_the_page else {}
+            guesses = {"step": [2 * number], "step_guess": list(self.param["step_guess"].objects)}
+            grids += [{"step": [2 * number - 1], **offered}, {"step": [2 * number], **offered}]
+            grids.append(guesses | {field: [answer.values[field]] for field in offered})
         return grids
 
     def _steps(self) -> tuple[Step, ...]:
@@ -64,17 +63,20 @@ class Tour(ExperimentParts):
     @param.depends("visit.view", watch=True)
     def _enter_or_leave(self) -> None:
         if self.visit.view == self.key:
-            self.param.update(step=self.step or self.step_resume or 1, step_resume=0)
+            self.param.update(step=self.step or self.step_resume, step_resume=0)
         elif self.step:
-            self.param.update(step=0, step_guess="none", step_resume=self.step * (self.step <= self.count))
+            resume = self.step if self.step <= self.count else 0
+            self.param.update(step=0, step_guess="none", step_resume=resume)
 
     @param.depends("step_resume", watch=True)
     def _offer_to_resume(self) -> None:
-        self.shortcut_label = "Resume the tour" if self.step_resume > 1 else "Take the tour"
+        self.shortcut_label = "Resume the tour" if self.step_resume else "Take the tour"
 
     @param.depends("step", watch=True)
     def _set_up_the_slide(self) -> None:
-        self.slide, self.problem = None, ""
+        if self.slide and not self.slide.fits_the_page:
+            self.reset("")
+        self.slide, self.problem, self.watched = None, "", ()
         if not self.step:
             return
         try:
@@ -88,17 +90,15 @@ class Tour(ExperimentParts):
                 )
         except ValueError as error:
             self.problem = str(error)
-            if self.problem not in self._logged:
-                self._logged |= {self.problem}
-                LOG.error("%s", error)
+            LOG.error("%s", error)
         self.watched = self.slide.step.watch if self.slide else ()
         self.put_back("")
         self._compare_with_the_slide()
 
     @param.depends("experiment.certificate", watch=True)
     def _compare_with_the_slide(self) -> None:
-        self.wandered = bool(self.slide and link.write(self.experiment, self.slide.values))
-        self.asking = bool(self.slide and not self.slide.is_answer and not self.wandered)
+        self.moved = bool(self.slide and link.write(self.experiment, self.slide.values))
+        self.asking = bool(self.slide and not self.slide.is_answer and not self.moved)
 
     @action
     def put_back(self, _: str) -> None:
@@ -108,12 +108,12 @@ class Tour(ExperimentParts):
     @action
     def turn(self, by: str) -> None:
         """Relative, so that each of several quick presses counts."""
-        if self.step and self.step + int(by) >= 1:
+        if self.visit.view == self.key and self.step + int(by) >= 0:
             self.param.update(step=min(self.step + int(by), self.count + 1), step_guess="none")
 
     @action
     def again(self, _: str) -> None:
-        self.step = 1
+        self.step = 0
 
     @action
     def guess(self, outcome: str) -> None:
@@ -121,7 +121,7 @@ class Tour(ExperimentParts):
             self.visit.set(step_guess=outcome)
             self.step += 1
 
-    @param.depends("step", "step_guess", "wandered", "visit.embed")
+    @param.depends("step", "step_guess", "moved", "visit.embed")
     def words(self) -> Context:
         return {
             "step": self.step,
@@ -129,11 +129,17 @@ class Tour(ExperimentParts):
             "slide": self.slide,
             "problem": self.problem,
             "guess": self.step_guess,
-            "wandered": self.wandered,
+            "moved": self.moved,
             # An embed has no header to come back by.
             "others": [
                 view for view in self.visit.views.values() if view is not self and not self.visit.embed
             ],
+        }
+
+    @param.depends("step", "experiment.certificate")
+    def controls(self) -> Context:
+        return super().controls() | {
+            "locked": self.visit.offline and self.slide and not self.slide.fits_the_page
         }
 
     @param.depends("watched", "experiment.certificate")

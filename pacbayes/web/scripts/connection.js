@@ -48,6 +48,7 @@ export class Connection {
   // Of a `gesture`'s waiting positions only the last is kept. A `quiet` message makes no entry in the
   // history, and an `unseen` one changes no result. Resolves once it is answered.
   send(name, value, how = {}) {
+    if (!how.unseen) this.sendTyped();
     if (how.gesture && this.queue.length > 1 && this.queue.at(-1).gesture === how.gesture) this.queue.pop().answered();
     return new Promise((answered) => {
       this.queue.push({ id: `${this.sender} ${++this.sent}`, name, value, answered, ...how });
@@ -57,6 +58,12 @@ export class Connection {
       this.page.root.setAttribute("aria-busy", "true");
       if (this.isBehind) this.slowTimer ??= setTimeout(() => this.page.hideResults(), this.lost ? 0 : SLOW);
     });
+  }
+
+  // Typed text takes effect before any other action, even one that leaves the focus in its box.
+  sendTyped() {
+    const input = [...this.page.edited].find(({ type }) => type === "text");
+    if (this.page.edited.delete(input)) this.send(input.name, input.value);
   }
 
   // The page shows the result of these choices already; see preview.js.

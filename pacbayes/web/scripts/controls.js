@@ -5,13 +5,7 @@ const SIDEWAYS = 8; // pixels that a finger moves along a slider before it count
 export function listenToControls(app) {
   const { root, page, connection } = app;
 
-  function commit(input) {
-    page.edited.delete(input);
-    connection.send(input.name, input.type === "checkbox" ? `${+input.checked}` : input.value);
-  }
-
-  // What was typed comes first, even where a click does not take the focus from it.
-  const commitTyped = () => [...page.edited].filter(({ type }) => type === "text").forEach(commit);
+  const commit = ({ name, type, checked, value }) => connection.send(name, type === "checkbox" ? `${+checked}` : value);
 
   root.addEventListener("click", (event) => {
     const button = event.target.closest("button");
@@ -19,7 +13,7 @@ export function listenToControls(app) {
     // The second half of a double click would land on whatever has taken the button's place.
     const repeated = event.detail > 1 || connection.isPending(button.name, button.value);
     if (repeated && !("repeat" in button.dataset) && !button.dataset.tool) return;
-    commitTyped();
+    connection.sendTyped();
     if (button.dataset.tool) app.tools[button.dataset.tool](app, button, event);
     else if (button.name) connection.send(button.name, button.value);
   });
@@ -28,13 +22,14 @@ export function listenToControls(app) {
     "change",
     ({ target }) => ["radio", "checkbox"].includes(target.type) && target.name && commit(target),
   );
-  root.addEventListener(
-    "focusout",
-    ({ target }) => target.type === "text" && page.edited.has(target) && commit(target),
-  );
+  root.addEventListener("focusout", () => connection.sendTyped());
   root.addEventListener("keydown", ({ target, key, isComposing }) => {
-    if (key === "Enter" && target.type === "text" && !isComposing) commit(target);
-    if (key === "Escape" && target.matches(".defined")) target.blur();
+    if (key === "Enter" && !isComposing) connection.sendTyped();
+    if (key !== "Escape" || isComposing) return;
+    if (target.matches(".defined")) target.blur();
+    page.edited.delete(target);
+    if (target.type === "text") connection.send("restore", target.name);
+    else if (root.querySelector(".refusal")) connection.send("restore", "");
   });
 
   root.addEventListener("pointerdown", ({ target, button }) => {

@@ -46,9 +46,11 @@ export class Page extends EventTarget {
     this.root.toggleAttribute("data-connected", true);
     if ("waiting" in this.root.dataset) this.hideResults();
     if (selected && focused.value !== selected) focused.select(); // reached by Tab, to be typed over
-    if (focused && (!focused.isConnected || focused.disabled || focused.name !== name)) {
-      const next =
-        (focused.matches("button") && this.root.querySelector("[data-home]")) || this.root.querySelector(".view");
+    if (focused?.isConnected && !focused.disabled && focused.name === name) focused.focus({ preventScroll: true });
+    else if (focused) {
+      const alike = [...this.root.querySelectorAll("button:enabled")].filter((each) => name !== "view" && each.name === name);
+      const home = focused.matches("button") && (alike.at(-1) ?? this.root.querySelector("[data-home]"));
+      const next = home || this.root.querySelector(".view");
       next?.focus({ preventScroll: true });
     }
     for (const place of this.root.querySelectorAll("[data-figure]")) {

@@ -5,7 +5,7 @@ from scipy.special import softmax
 
 from pacbayes.maths import steps
 from pacbayes.plots.chart import Axis, Chart, Series
-from pacbayes.views.lessons.lesson import FAILURE_PROBABILITY, Control, Lesson
+from pacbayes.views.lessons.lesson import FAILURE_PROBABILITY, Lesson, LessonControl
 from pacbayes.views.lessons.trials import CERTIFIED, TRIALS, trials
 from pacbayes.web.view import Context
 
@@ -25,7 +25,7 @@ def run(seed: int, n: int, delta: float) -> Context:
 LESSON = Lesson(
     "What “95%” means",
     {
-        "n": Control("Sample size", (20, 100, 1000), 100),
+        "n": LessonControl("Sample size", (20, 100, 1000), 100),
         "delta": FAILURE_PROBABILITY,
     },
     run,

@@ -4,7 +4,7 @@ import numpy as np
 
 from pacbayes.maths import steps
 from pacbayes.maths.inverse import kl_upper
-from pacbayes.views.lessons.lesson import DELTA, Control, Lesson, N
+from pacbayes.views.lessons.lesson import DELTA, Lesson, LessonControl, N
 from pacbayes.views.lessons.trials import TRIALS, binomial_pmf, trials_in_a_row
 from pacbayes.web.view import Context
 
@@ -20,5 +20,8 @@ def run(seed: int, k: int) -> Context:
 
 
 LESSON = Lesson(
-    "The data must be i.i.d.", {"k": Control("Copies of each example", (1, 2, 5, 10, 20), 1)}, run, seeds=3
+    "The data must be i.i.d.",
+    {"k": LessonControl("Copies of each example", (1, 2, 5, 10, 20), 1, opening=10)},
+    run,
+    seeds=3,
 )

@@ -14,7 +14,7 @@ from pacbayes.maths.certificate import Certificate, certify
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.plots.chart import Axis, Chart, Series
-from pacbayes.views.lessons.lesson import DELTA, Control, Lesson, N
+from pacbayes.views.lessons.lesson import DELTA, Lesson, LessonControl, N
 from pacbayes.web.view import Context
 
 SIZES = (3, 10, 100, 1000, 10_000, 100_000)
@@ -60,4 +60,6 @@ def run(m: int) -> Context:
     }
 
 
-LESSON = Lesson("When PAC-Bayes wins", {"m": Control("Thresholds m", SIZES, 100, between=True)}, run)
+LESSON = Lesson(
+    "When PAC-Bayes wins", {"m": LessonControl("Thresholds m", SIZES, 100, opening=10_000, between=True)}, run
+)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pacbayes.maths import steps
 from pacbayes.maths.inverse import kl_upper
-from pacbayes.views.lessons.lesson import DELTA, Control, Lesson, N
+from pacbayes.views.lessons.lesson import DELTA, Lesson, LessonControl, N
 from pacbayes.views.lessons.trials import TRIALS, binomial_pmf, trials_in_a_row
 from pacbayes.web.view import Context
 
@@ -26,8 +26,8 @@ def run(seed: int, coins: int, prior: str) -> Context:
 LESSON = Lesson(
     "The prior must come first",
     {
-        "coins": Control("Classifiers", (10, 100, 1000, 10_000), 10_000),
-        "prior": Control("Prior", ("Honest", "Peeked"), "Honest"),
+        "coins": LessonControl("Classifiers", (10, 100, 1000, 10_000), 10_000),
+        "prior": LessonControl("Prior", ("Honest", "Peeked"), "Honest", opening="Peeked"),
     },
     run,
     seeds=3,

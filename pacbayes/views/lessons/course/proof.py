@@ -8,18 +8,18 @@ from scipy.special import logsumexp
 from pacbayes.maths import steps
 from pacbayes.maths.bernoulli import kl
 from pacbayes.maths.checks import Floats
-from pacbayes.views.lessons.lesson import FAILURE_PROBABILITY, Lesson, N
+from pacbayes.views.lessons.lesson import FAILURE_PROBABILITY, Lesson, LessonControl, N
 from pacbayes.views.lessons.trials import TRIALS
 from pacbayes.web.view import Context
 
 RISKS = np.array([0.02, 0.15, 0.3])
 POSTERIOR, PRIOR = np.array([0.8, 0.1, 0.1]), np.full(3, 1 / 3)
-WORKED_ERRORS = np.array([0, 0.1, 0.3])
+FIRST_ERRORS = np.array([0, 0.1, 0.3])
 KL = steps.kl_divergence(POSTERIOR, PRIOR)
 
 
 def _errors(seed: int) -> Floats:
-    return np.random.default_rng(seed).binomial(N, RISKS) / N if seed else WORKED_ERRORS
+    return np.random.default_rng(seed).binomial(N, RISKS) / N if seed else FIRST_ERRORS
 
 
 def _third_rung(errors: Floats) -> Floats:
@@ -33,7 +33,7 @@ def _thousand_draws() -> Floats:
     return _third_rung(np.array([_errors(seed) for seed in range(1, TRIALS + 1)]))
 
 
-def run(seed: int, delta: float) -> Context:
+def run(seed: int, delta: float, rung: int) -> Context:
     errors, draws = _errors(seed), _thousand_draws()
     loss, risk = float(POSTERIOR @ errors), float(POSTERIOR @ RISKS)
     rungs = [
@@ -44,6 +44,7 @@ def run(seed: int, delta: float) -> Context:
     ]
     return {
         "rungs": rungs,
+        "opened": rung - 1,
         "draws": draws.tolist(),
         "breaking": (np.flatnonzero(draws > rungs[3]) + 1).tolist(),
         "scale": max(7, *rungs),
@@ -56,4 +57,9 @@ def run(seed: int, delta: float) -> Context:
     }
 
 
-LESSON = Lesson("The proof, in four rungs", {"delta": FAILURE_PROBABILITY}, run, seeds=40)
+LESSON = Lesson(
+    "The proof, in four rungs",
+    {"delta": FAILURE_PROBABILITY, "rung": LessonControl("", (0, 1, 2, 3, 4), 0)},
+    run,
+    seeds=40,
+)

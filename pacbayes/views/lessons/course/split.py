@@ -8,7 +8,7 @@ from pacbayes.maths import steps
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.gaussian import certify_gaussian
 from pacbayes.plots.chart import Axis, Chart, Series
-from pacbayes.views.lessons.lesson import DELTA, Control, Lesson
+from pacbayes.views.lessons.lesson import DELTA, Lesson, LessonControl
 from pacbayes.web.view import Context
 
 ROWS, FEATURES = 400, 50
@@ -56,7 +56,7 @@ def run(seed: int, share: int) -> Context:
 
 LESSON = Lesson(
     "A prior that learns, honestly",
-    {"share": Control("Rows that build the prior, %", SHARES, 0)},
+    {"share": LessonControl("Rows that build the prior, %", SHARES, 0, opening=30)},
     run,
     seeds=3,
 )

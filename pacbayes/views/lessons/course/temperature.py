@@ -9,7 +9,7 @@ from pacbayes.maths.certificate import Certificate, certify
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.plots.chart import Axis, Chart, Series
-from pacbayes.views.lessons.lesson import DELTA, Control, Lesson, N
+from pacbayes.views.lessons.lesson import DELTA, Lesson, LessonControl, N
 from pacbayes.web.view import Context
 
 # Classifiers with the same error get the same weight, so each group can stand as one.
@@ -58,6 +58,10 @@ def run(beta: float | str) -> Context:
 
 LESSON = Lesson(
     "From prior to winner",
-    {"beta": Control("Inverse temperature β", (0, 3, 10, 30, 300, 1000, 10_000, "Best"), 0)},
+    {
+        "beta": LessonControl(
+            "Inverse temperature β", (0, 3, 10, 30, 300, 1000, 10_000, "Best"), 0, opening="Best"
+        )
+    },
     run,
 )

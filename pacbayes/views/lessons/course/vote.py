@@ -6,7 +6,7 @@ import numpy as np
 
 from pacbayes.maths.vote import VoteCertificate, certify_vote
 from pacbayes.plots.chart import Axis, Chart, Series
-from pacbayes.views.lessons.lesson import Control, Lesson
+from pacbayes.views.lessons.lesson import Lesson, LessonControl
 from pacbayes.web.view import Context
 
 ROWS, MISTAKES = 1000, 200
@@ -40,6 +40,6 @@ def run(pairs: int) -> Context:
 
 LESSON = Lesson(
     "The certificate is for the Gibbs classifier",
-    {"pairs": Control("Mistakes made in pairs, %", (0, 20, 40, 60, 80, 100), 0)},
+    {"pairs": LessonControl("Mistakes made in pairs, %", (0, 20, 40, 60, 80, 100), 0, opening=100)},
     run,
 )
