@@ -11,7 +11,7 @@ from pacbayes.cli.export import export
 from pacbayes.cli.serve import serve
 from pacbayes.cli.table import certify_table
 from pacbayes.cli.terminal import flags, printable
-from pacbayes.maths.errors import InputError
+from pacbayes.maths.errors import error_text
 
 
 class _Commands(click.Group):
@@ -21,8 +21,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ValueError as error:
-            names = flags(self.commands[str(ctx.invoked_subcommand)])
-            message = error.with_names(names) if isinstance(error, InputError) else str(error)
+            message = error_text(error, flags(self.commands[str(ctx.invoked_subcommand)]))
             click.echo(f"Error: {printable(message)}", err=True)
             ctx.exit(2)
 

@@ -10,6 +10,7 @@ from pacbayes.formats import record
 from pacbayes.formats.report import Report
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import assumptions, rows, sentence
+from pacbayes.maths.errors import with_names
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # and the bidi overrides
 _SHOWN_CLASSES = 12
@@ -80,7 +81,7 @@ def print_reading(result: Report, err: bool = False) -> None:
     for line in (
         result.read,
         *result.column_lines,
-        *(caution.with_names(names) for caution in result.cautions),
+        *(with_names(caution, names) for caution in result.cautions),
     ):
         click.echo(printable(line), err=err)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pacbayes.formats.settings import DoubtfulColumns, Fix, Refusal, Settings
 from pacbayes.formats.values import meaning
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import Field, InputError, field_error
 
 if TYPE_CHECKING:
     from pacbayes.formats.header import Header
@@ -114,7 +114,7 @@ class ColumnRoles:
         key = folded(name)
         if found := [column for column, each in enumerate(self.folded) if each == key]:
             return found
-        raise InputError(Field(field), f" names {name!r}, but there is no such column. {self._all_names()}")
+        raise field_error(field, f"names {name!r}, but there is no such column. {self._all_names()}")
 
     def _all_names(self) -> str:
         return f"The header, line {self.header.line}, has {listed(self.names)}"
@@ -129,7 +129,7 @@ class ColumnRoles:
         """The column and the value of COLUMN=VALUE. Both may hold an = of their own."""
         signs = [position for position, character in enumerate(text) if character == "="]
         if not signs:
-            raise InputError(Field("where"), f" is {text!r}, but must be COLUMN=VALUE, such as split=test")
+            raise field_error("where", f"is {text!r}, but must be COLUMN=VALUE, such as split=test")
         sign = next((each for each in signs if folded(text[:each]) in self.folded), signs[0])
         return self._only(self._named(text[:sign], "where")), text[sign + 1 :].strip()
 

@@ -11,7 +11,6 @@ from pacbayes.formats.numbers import parse_number
 from pacbayes.formats.selection import check_rows
 from pacbayes.formats.sheet import Sheet
 from pacbayes.formats.values import is_missing
-from pacbayes.maths.errors import Message
 
 _GAP = -1.0  # an empty cell, or a marker of a missing value
 _DECIMAL = re.compile(r"0,\d+|1,0+")
@@ -49,9 +48,9 @@ def read_losses(sheet: Sheet, roles: ColumnRoles) -> NDArray[Any]:
     _check_means(sheet, table)
     if missing.any():
         where = f"{counted(int(missing.sum()), 'row')}, from line {sheet.lines[missing.argmax()]}"
-        sheet.cautions.append(Message(f"The losses are missing in {where}. They count as 1, the worst loss."))
+        sheet.caution(f"The losses are missing in {where}. They count as 1, the worst loss.")
     if names := listed(roles.names[roles.classifiers[i]] for i in np.flatnonzero(~table.any(axis=1))):
-        sheet.cautions.append(Message(f"Every loss is 0 for {names}. Check that these are really losses."))
+        sheet.caution(f"Every loss is 0 for {names}. Check that these are really losses.")
     return table
 
 
@@ -83,7 +82,7 @@ def _check_empty_rows(sheet: Sheet) -> None:
         if is_followed and line > sheet.header.line:
             raise ValueError(f"line {line} has only empty cells. {advice}")
         if not is_followed:
-            sheet.cautions.append(Message(f"Empty rows are left out, from line {line}. {advice}."))
+            sheet.caution(f"Empty rows are left out, from line {line}. {advice}.")
 
 
 def _typed_losses(sheet: Sheet, roles: ColumnRoles, columns: list[int], first: bool) -> NDArray[np.float64]:
@@ -146,7 +145,7 @@ def _check_means(sheet: Sheet, table: NDArray[Any]) -> None:
         if few or (row + 1 < n and np.allclose(table[:, row + 1], others.std(axis=1, ddof=1), 1e-3, 0)):
             raise ValueError(f"line {cause}, so it is not an example. Delete it, and any other summary rows")
         if row == n - 1 or np.allclose(table[:, row], others.mean(axis=1), 1e-6, 0):
-            sheet.cautions.append(Message(f"Line {cause}. If it is a summary, delete all such rows."))
+            sheet.caution(f"Line {cause}. If it is a summary, delete all such rows.")
             return
 
 

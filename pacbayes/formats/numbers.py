@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from pacbayes.maths import checks
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,\s]\d{3})+")
 
@@ -16,9 +16,9 @@ def parse_number(name: str, text: str) -> float:
     text = text.strip().replace("−", "-").replace("∞", "inf")
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         whole, decimal = text.replace(",", ""), text.replace(",", ".")
-        raise InputError(Field(name), f" is {text}, which is ambiguous: write {whole} or {decimal}")
+        raise field_error(name, f"is {text}, which is ambiguous: write {whole} or {decimal}")
     if not text:
-        raise InputError(Field(name), " is empty, but must be a number")
+        raise field_error(name, "is empty, but must be a number")
     plain = text.replace(",", ".")
     try:
         if plain.endswith("%"):
@@ -26,8 +26,8 @@ def parse_number(name: str, text: str) -> float:
         numerator, slash, denominator = plain.partition("/")
         return float(numerator) / float(denominator) if slash else float(plain)
     except (ValueError, ArithmeticError):
-        raise InputError(
-            Field(name), f" must be a number such as 0.25, 1/4 or 25%, not {reprlib.repr(text)}"
+        raise field_error(
+            name, f"must be a number such as 0.25, 1/4 or 25%, not {reprlib.repr(text)}"
         ) from None
 
 
@@ -35,14 +35,14 @@ def parse_count(name: str, text: str, least: int = 1) -> int:
     """Reads 10000, 10,000 and 1e4."""
     text = text.strip()
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-        raise InputError(Field(name), f" is {text}, which is ambiguous: write a whole number without a point")
+        raise field_error(name, f"is {text}, which is ambiguous: write a whole number without a point")
     try:
         number = Decimal(re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else text)
         whole = number >= least and number.is_finite() and number == number.to_integral_value()
     except ArithmeticError:
         whole = False
     if not whole:
-        raise InputError(Field(name), f" must be a whole number from {least} up, not {reprlib.repr(text)}")
+        raise field_error(name, f"must be a whole number from {least} up, not {reprlib.repr(text)}")
     return checks.count(name, int(min(number, Decimal(2 * checks.MAX_COUNT))), least)
 
 

@@ -10,7 +10,7 @@ from pacbayes.formats.columns import ColumnRoles, counted, is_usual_label, liste
 from pacbayes.formats.selection import check_rows
 from pacbayes.formats.sheet import Flags, Sheet, spanning
 from pacbayes.formats.values import form, is_missing, meaning
-from pacbayes.maths.errors import Field, InputError, Message
+from pacbayes.maths.errors import Field, InputError
 
 _PROBABILITIES = (
     "holds probabilities or scores, such as {!r}, not predicted classes. Turn them into classes first: "
@@ -54,10 +54,10 @@ class Predictions:
         table[0, self.missing[self.table[0]]] = self.texts.index(UNREAD)  # which no classifier predicts
         strange = ~np.isin(classes, classes[self.is_label | self.declared]) & ~self.missing
         if names := self._names((table == table[0]).all(axis=1)):
-            self._caution(f"Never wrong: {names}. Check that this is not a copy of the true classes.")
+            self.sheet.caution(f"Never wrong: {names}. Check that this is not a copy of the true classes.")
         if names := self._names(self._holds(strange)):
             line, _, text = self._find(strange) or (0, "", "")
-            self._caution(
+            self.sheet.caution(
                 f"Some predictions of {names} are not among the true classes, such as {text[:40]!r} in line "
                 f"{line}. They count as wrong."
             )
@@ -129,7 +129,7 @@ class Predictions:
                 raise InputError("every row holds only missing values", *advice)
             if (lost := self.sheet.lines[~keep]).size:
                 rows = f"{counted(lost.size, 'row')}, from line {lost[0]},"
-                self._caution(f"Left out {rows} with only missing values", *advice, ".")
+                self.sheet.caution(f"Left out {rows} with only missing values", *advice, ".")
             self.sheet.keep(keep)
             self.table = self.table.compress(keep, axis=1)
         self._check_summary_rows()
@@ -164,7 +164,7 @@ class Predictions:
             )
         for row in rows[odd_label[labels[rows]] & (counts[labels[rows]] == 1)][:3]:
             line, text = self.sheet.lines[row], self.texts[labels[row]][:40]
-            self._caution(
+            self.sheet.caution(
                 f"Only line {line} has the label {text!r}. If it is a summary or a note, delete it."
             )
 
@@ -184,7 +184,7 @@ class Predictions:
             )
         if found := self._find(self.missing):
             _, place, text = found
-            self._caution(
+            self.sheet.caution(
                 f"A missing value never counts as right, and {place} holds {text!r}", *_if_real(text), "."
             )
 
@@ -199,14 +199,11 @@ class Predictions:
                 if (other := seen.setdefault(meanings[code], code)) != code:
                     twins.setdefault(meanings[code], f"{self.texts[other]!r} and {self.texts[code]!r}")
         if twins:
-            self._caution(
+            self.sheet.caution(
                 f"One column holds both {next(iter(twins.values()))}, so they count as different classes. "
                 "If they are one class, write it in one way."
             )
         return np.where(np.isin(meanings, list(twins)), np.arange(meanings.size), meanings)
-
-    def _caution(self, *parts: str) -> None:
-        self.sheet.cautions.append(Message(*parts))
 
     def _names(self, flagged: Codes) -> str:
         """Of the classifiers among the flagged columns."""

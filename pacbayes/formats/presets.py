@@ -11,7 +11,7 @@ from typing import Any
 from pacbayes.formats import numbers, yaml_tree
 from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 
 Vector = tuple[float, ...]
 
@@ -94,7 +94,7 @@ def check_names(given: Sequence[str]) -> tuple[str, ...]:
         else:
             names[name] = None
             continue
-        raise InputError(Field("classifiers"), f" has {cause}")
+        raise field_error("classifiers", f"has {cause}")
     return tuple(names)
 
 
@@ -137,7 +137,7 @@ def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[An
 
 def _sample_size(key: str, text: str) -> int:
     if (n := numbers.parse_count(key, text)) > MAX_N:
-        raise InputError(Field(key), f" has {text}, which is above the limit of {MAX_N:.0e}")
+        raise field_error(key, f"has {text}, which is above the limit of {MAX_N:.0e}")
     return n
 
 
@@ -152,7 +152,7 @@ def parse_choice(presets: Presets, field: str, key: str, text: str) -> Any:
     parse = numbers.parse_count if field == "n" else numbers.parse_number
     value = find_name(choices, text) if isinstance(choices, dict) else parse(key, text)
     if value not in choices:
-        raise InputError(
-            Field(key), f" is {text!r}, which is not one of the presets: {', '.join(map(str, choices))}"
+        raise field_error(
+            key, f"is {text!r}, which is not one of the presets: {', '.join(map(str, choices))}"
         )
     return value

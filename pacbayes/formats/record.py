@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pacbayes.learning.record import expected_fields
 from pacbayes.maths import checks
 from pacbayes.maths.certificate import THEOREM, Certificate, assumptions, certify, certify_summary
-from pacbayes.maths.holdout import HoldOut, class_bounds, hold_out
+from pacbayes.maths.holdout import class_bounds, holdout_bound
 from pacbayes.maths.vote import VOTE_BOUNDS, VoteCertificate, bound_vote
 
 FORMAT = 1
@@ -28,6 +28,11 @@ PURPOSES = {
     "best": "Quote this if you keep only the classifier that did best on these rows. All share δ, which "
     "pays for that choice.",
 }
+
+
+class UniformVote(NamedTuple):
+    error: float
+    holdout_bound: float
 
 
 class Best(NamedTuple):
@@ -50,7 +55,7 @@ class Record:
     inputs: Mapping[str, Any]
     certificate: Certificate
     vote: VoteCertificate | None = None
-    uniform_vote: HoldOut | None = None
+    uniform_vote: UniformVote | None = None
     best: Best | None = None
     classes: tuple[ClassBound, ...] = ()
 
@@ -108,7 +113,7 @@ def record(inputs: Mapping[str, Any]) -> Record:
         raise Inconsistent("inputs: the posterior is uniform, but uniform_vote_mistakes is not vote_mistakes")
     error = None if mistakes is None else mistakes / gibbs.n
     vote = bound_vote(gibbs, posterior, tandem_loss, min(disagreement, 0.5), error)
-    uniform_vote = None if uniform is None else hold_out(uniform, gibbs.n, gibbs.delta)
+    uniform_vote = None if uniform is None else UniformVote(uniform / n, holdout_bound(uniform, n, delta))
     if "table" not in inputs:  # an older file, which has neither of the last two parts
         return Record(inputs, gibbs, vote, uniform_vote)
     return Record(inputs, gibbs, vote, uniform_vote, _best(inputs, gibbs), _classes(inputs, gibbs))
@@ -125,7 +130,7 @@ def _best(inputs: Mapping[str, Any], gibbs: Certificate) -> Best | None:
     if errors.size == 1 and mistakes != inputs.get("uniform_vote_mistakes"):
         raise Inconsistent("inputs: there is one classifier, but uniform_vote_mistakes is not its mistakes")
     share = gibbs.delta if errors.size == 1 else math.nextafter(gibbs.delta / errors.size, 0)
-    return Best(names[winner], *hold_out(mistakes, gibbs.n, share)) if share else None
+    return Best(names[winner], mistakes / gibbs.n, holdout_bound(mistakes, gibbs.n, share)) if share else None
 
 
 def _classes(inputs: Mapping[str, Any], gibbs: Certificate) -> tuple[ClassBound, ...]:

@@ -12,9 +12,9 @@ from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import Message
 from pacbayes.maths.holdout import why_worthless
 from pacbayes.maths.optimal import optimal_posterior
-from pacbayes.maths.optimal_vote import lowest_tandem
+from pacbayes.maths.optimal_vote import optimal_vote_posterior
 from pacbayes.maths.vote import VOTE_BOUNDS, vote_mistakes
-from pacbayes.maths.voters import Voters, pair_statistics
+from pacbayes.maths.voters import pair_statistics
 
 if TYPE_CHECKING:
     from pacbayes.formats.table import Table
@@ -69,7 +69,7 @@ class Report:
             bounds.append(Bound(f"the best single classifier, {name}", method, error, bound))
         bounds.append(Bound(f"the {weights} Gibbs classifier", "PAC-Bayes", *gibbs))
         if vote := record.vote:
-            for key, (method, _) in VOTE_BOUNDS.items():
+            for key, method in VOTE_BOUNDS.items():
                 bounds.append(Bound(f"the {weights} vote", method, vote.vote_error, getattr(vote, key)))
         return bounds
 
@@ -124,14 +124,14 @@ def report(
     errors = table.losses.T.mean(axis=1)  # along the contiguous axis NumPy sums pairwise, to within 40ε
     posterior, optimised_for = np.full(m, 1 / m), ""
     if optimise_vote and table.losses.dtype == bool:
-        posterior, optimised_for = lowest_tandem(Voters(table.losses), delta, posterior), "vote"
+        posterior, optimised_for = optimal_vote_posterior(table.losses, delta), "vote"
     elif optimise:
         posterior, optimised_for = optimal_posterior(errors, n, delta), "gibbs"
     inputs = {"table": name} | _inputs(table, errors, posterior, delta)
     sizes = {} if table.labels is None else {c: int(k) for c, k in enumerate(np.bincount(table.labels)) if k}
     cautions = table.cautions
     if m == 1 and len(sizes) > MAX_CLASS_BOUNDS:
-        cautions += (Message(f"With over {MAX_CLASS_BOUNDS:,} classes, there is no bound for each class."),)
+        cautions += ((f"With over {MAX_CLASS_BOUNDS:,} classes, there is no bound for each class.",),)
     elif m == 1 and table.labels is not None:
         wrong = np.bincount(table.labels[table.losses[:, 0]], minlength=max(sizes) + 1)
         counts = {table.class_names[c]: {"rows": k, "mistakes": int(wrong[c])} for c, k in sizes.items()}
@@ -161,9 +161,7 @@ def _inputs(table: "Table", errors: Floats, posterior: Floats, delta: float) -> 
         if posterior.min() != posterior.max():
             mistakes = vote_mistakes(table.predictions, table.labels, np.full(errors.size, 1 / errors.size))
         inputs["uniform_vote_mistakes"] = mistakes
-    elif (
-        table.losses.dtype == bool
-    ):  # whatever the classes were, the vote errs only where half its members do
+    elif table.losses.dtype == bool:  # whatever the classes, the vote errs only where half its members do
         is_lost = 2 * np.count_nonzero(table.losses, axis=1) >= errors.size
         inputs["uniform_vote_mistakes"] = int(np.count_nonzero(is_lost))
     return inputs

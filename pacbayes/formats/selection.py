@@ -13,7 +13,7 @@ from pacbayes.formats.columns import ColumnRoles, listed
 from pacbayes.formats.settings import Fix, Refusal
 from pacbayes.formats.sheet import Flags, Sheet
 from pacbayes.formats.values import form, meaning
-from pacbayes.maths.errors import Field, InputError, Message
+from pacbayes.maths.errors import Field, InputError
 
 _MAX_CHECKED = 20  # columns, because each costs 8 bytes a row
 _FEW = 20  # values
@@ -95,7 +95,7 @@ def check_rows(sheet: Sheet, roles: ColumnRoles, labels: Codes | None = None) ->
         for column, problem in rows.problems().items():
             if problem.refuse and column not in roles.ignored and column not in dict(roles.where):
                 raise rows.refusal(column, problem)
-            sheet.cautions.append(Message(f"Column {roles.names[column]!r} {problem.cause}."))
+            sheet.caution(f"Column {roles.names[column]!r} {problem.cause}.")
     roles.settled()
 
 

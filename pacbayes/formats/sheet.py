@@ -95,10 +95,13 @@ class Sheet:
             row = ragged.argmax()
             raise self._ragged(lines[row], widths[row], spans[row])
         if spans.max(initial=1) > 1 and not self.cautions:
-            self.cautions.append(Message(f"In {spanning(lines[spans.argmax()], spans.max())}."))
+            self.caution(f"In {spanning(lines[spans.argmax()], spans.max())}.")
         unread = block.count(b"\n") - count  # the lines of a row whose quote closes in the next block
         wanted = self._advance(len(block.rsplit(b"\n", unread + 1)[0]) + 1, count, lines)
         return codes.reshape(-1, self._width)[wanted].take(columns, axis=1), texts
+
+    def caution(self, *message: str) -> None:
+        self.cautions.append(message)
 
     def keep(self, rows: Flags) -> None:
         self._lines = [self.lines[rows]]

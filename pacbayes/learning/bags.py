@@ -119,18 +119,12 @@ def _fits_again(member: Any, rows: Any, labels: Indices, bag: NDArray[Any]) -> b
     """Whether a copy of the member, which has the same seed, decides alike once it is fitted on the bag."""
     method = next(name for name in ("decision_function", "predict_proba", "predict") if hasattr(member, name))
     scores = getattr(member, method)(rows)
-
-    def alike(copy: Any) -> bool:
-        again = getattr(copy, method)(rows)
-        return bool(
-            again.shape == scores.shape and np.abs(again - scores).max() <= 1e-4 * np.abs(scores).max()
-        )
-
+    # Under metadata routing with no request, even a member that takes weights gets only its bag.
+    copies = [clone(member).fit(rows[bag], labels[bag])]
     if _takes_all_rows(member):
-        weights = np.bincount(bag, minlength=len(labels))
-        if alike(clone(member).fit(rows, labels, sample_weight=weights)):
-            return True
-    return alike(clone(member).fit(rows[bag], labels[bag]))  # as under metadata routing, with no request
+        copies.append(clone(member).fit(rows, labels, sample_weight=np.bincount(bag, minlength=len(labels))))
+    tolerance, others = 1e-4 * np.abs(scores).max(), (getattr(copy, method)(rows) for copy in copies)
+    return any(each.shape == scores.shape and np.abs(each - scores).max() <= tolerance for each in others)
 
 
 def _weights_error() -> ValueError:

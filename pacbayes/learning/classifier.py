@@ -16,13 +16,12 @@ except ImportError as error:
     raise ImportError('CertifiedClassifier needs scikit-learn: pip install "scikit-learn>=1.6"') from error
 
 from pacbayes.learning import reuse
-from pacbayes.learning.gaussian import FEATURES_NOTE
+from pacbayes.learning.gaussian import FEATURES_NOTE, progress
 from pacbayes.learning.labels import check_labelled, check_rows, with_classes
-from pacbayes.learning.progress import progress
 from pacbayes.learning.result import from_gibbs
 from pacbayes.maths import checks, search
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 from pacbayes.maths.features import InducingPoints
 from pacbayes.maths.reduction import Subspace
 
@@ -82,7 +81,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn the posterior and certify it. A `ValueError` names whatever is not valid."""
         if not isinstance(self.kernel, str) or self.kernel not in {"linear", "rbf"}:
-            raise InputError(Field("kernel"), f' must be "linear" or "rbf", not {self.kernel!r}')
+            raise field_error("kernel", f'must be "linear" or "rbf", not {self.kernel!r}')
         delta = checks.probability("delta", self.delta)
         share = checks.number("prior_share", self.prior_share, 1)
         check_rows(X, y)
@@ -92,22 +91,22 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(y)
         classes, labels = np.unique(y, return_inverse=True)
         if len(classes) == 1:
-            raise InputError(Field("y"), " has 1 class, but needs two")
+            raise field_error("y", "has 1 class, but needs two")
         if len(classes) > 2:
-            raise InputError(
-                Field("y"),
-                f" has {len(classes)} classes. Only binary classification is supported. For more classes, "
+            raise field_error(
+                "y",
+                f"has {len(classes)} classes. Only binary classification is supported. For more classes, "
                 "use certify_model with a forest or with held-out rows.",
             )
         aside = math.ceil(round(share * len(X), 6))
         if aside == len(X):
-            raise InputError(
-                Field("prior_share"), f" is {share:g}, which leaves no row for the bound. Make it smaller"
+            raise field_error(
+                "prior_share", f"is {share:g}, which leaves no row for the bound. Make it smaller"
             )
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        with progress() as tick:
-            self._fit = search.fit(X, 2.0 * labels - 1, delta, self.kernel == "rbf", aside, rng, tick)
+        with progress() as line:
+            self._fit = search.fit(X, 2.0 * labels - 1, delta, self.kernel == "rbf", aside, rng, line.update)
         self.classes_ = classes
         method: Any = "kernel" if self.kernel == "rbf" else "linear"
         notes = FEATURES_NOTE, _SETTINGS_NOTE, *_prior_notes(self._fit, aside)

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 from pacbayes.maths.vote import VoteCertificate
 
 
@@ -14,7 +14,8 @@ def certify_ensemble(
     """Certify the vote of a fitted random forest, extra-trees, bagging or voting classifier.
 
     The vote that is certified counts each member's predicted class. That is not the forest's
-    `predict`, which averages probabilities. The prior is uniform over the members.
+    `predict`, which averages probabilities. The prior is uniform over the members. It warns if it finds
+    that `X` holds the training rows of bagged trees, or copies of a row.
 
     Parameters
     ----------
@@ -28,20 +29,6 @@ def certify_ensemble(
         A weight for each member. By default a voting classifier's own `weights`, or else uniform. A
         pandas Series is aligned with a voting classifier's names.
 
-    Returns
-    -------
-    VoteCertificate
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid; the message names it.
-
-    Warns
-    -----
-    UserWarning
-        If `X` is found to hold the training rows of bagged trees, or copies of a row.
-
     Examples
     --------
     >>> from sklearn.datasets import make_moons
@@ -54,9 +41,9 @@ def certify_ensemble(
     from pacbayes.learning import labels, leaves, members, reuse
 
     if not isinstance(model, members.ENSEMBLES):
-        raise InputError(
-            Field("model"),
-            f" must be a random forest, extra-trees, bagging or voting classifier, not {type(model).__name__}"
+        raise field_error(
+            "model",
+            f"must be a random forest, extra-trees, bagging or voting classifier, not {type(model).__name__}"
             ". For any other classifier use certify_model, and for a table of losses use certify_vote",
         )
     labels.check_rows(X, y)

@@ -1,28 +1,31 @@
 """PAC-Bayes bounds on the training rows of binary linear models, SVMs and Gaussian processes."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import validate_data
+from tqdm import tqdm
 
 from pacbayes.learning.labels import training_indices, with_classes
-from pacbayes.learning.progress import progress
 from pacbayes.learning.refusal import refusal, sklearn_name
 from pacbayes.learning.result import ModelCertificate, from_gibbs
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.features import EPS
-from pacbayes.maths.fitted import certify_expansion, certify_linear
+from pacbayes.maths.fitted import certify_around, certify_laplace, inducing_features
 from pacbayes.maths.kernels import Expansion, Kernel, polynomial_kernel, rbf_kernel
-from pacbayes.maths.laplace import certify_laplace
-from pacbayes.maths.reduction import MAX_CELLS
+from pacbayes.maths.reduction import MAX_CELLS, Subspace
 
 FEATURES_NOTE = "These rows must not have been used to fit a scaler or to select features."
 _KERNEL_NOTE = "The kernel must have been fixed without these rows. For the best of G, pass candidates=G."
 _USE_OUR_CLASSIFIER = 'or use CertifiedClassifier(kernel="rbf"), whose bound allows for its choice of gamma'
 _PROBE_ROWS = 100
 _MAX_DOUBTFUL = 0.01  # the share of rows that rounding could flip; up to here they count as errors
+
+# A line on standard error, which appears only once a fit has run for five seconds.
+progress = partial(tqdm, desc="Lowering the bound", unit=" steps", delay=5, leave=False)
 
 
 def linear(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
@@ -32,8 +35,9 @@ def linear(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     exact = Expansion(rows @ weights, errors, float(np.sum(weights**2)))
     errors = np.maximum(errors, _linear_predict_errors(model, X, rows))
     predicted = _checked_predictions(model, X, exact, intercept, errors)
-    with progress() as tick:
-        gibbs = certify_linear(exact._replace(errors=errors), intercept, rows, signs, delta, tick)
+    with progress() as line:
+        features = Subspace(rows, signs)(rows)
+        gibbs = certify_around(features, exact._replace(errors=errors), intercept, signs, delta, line.update)
     return with_classes(from_gibbs("linear", gibbs, FEATURES_NOTE), model.classes_, y, predicted)
 
 
@@ -91,11 +95,11 @@ def support_vectors(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCert
         raise refusal("has settings that were changed after fit()", "Fit it again")
     g = kernel.expansion(rows, points, weights)
     predicted = _checked_predictions(model, X, g, intercept, g.errors)
-    with progress() as tick:
-        gibbs = certify_expansion(kernel, points, g, intercept, rows, signs, delta, tick)
-    return with_classes(
-        from_gibbs("kernel", gibbs, FEATURES_NOTE, _KERNEL_NOTE), model.classes_, y, predicted
-    )
+    with progress() as line:
+        features = inducing_features(kernel, points, rows)
+        gibbs = certify_around(features, g, intercept, signs, delta, line.update)
+    result = from_gibbs("kernel", gibbs, FEATURES_NOTE, _KERNEL_NOTE)
+    return with_classes(result, model.classes_, y, predicted)
 
 
 def process(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
@@ -103,9 +107,7 @@ def process(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     laplace = model.base_estimator_  # which keeps the settings that it was fitted with
     if laplace.optimizer is not None and laplace.kernel_.n_dims:
         reason = "tuned its kernel on these rows, but the kernel is the prior and must not depend on them"
-        raise refusal(
-            reason, f"Pass optimizer=None and a kernel that you chose without them, {_USE_OUR_CLASSIFIER}"
-        )
+        raise refusal(reason, f"Fix the kernel beforehand and pass optimizer=None, {_USE_OUR_CLASSIFIER}")
     kernel = Kernel(laplace.kernel_, laplace.kernel_.diag, _rounding(laplace.kernel_, rows.shape[1]))
     rows, points, alpha = _dense(rows), _dense(laplace.X_train_), laplace.y_train_ - laplace.pi_
     mean = kernel.expansion(rows, points, alpha)
@@ -145,9 +147,7 @@ def _binary(model: Any, X: Any, y: ArrayLike) -> tuple[Any, Floats]:
     """X in float64, sparse if it was, and y as ±1."""
     if len(model.classes_) != 2 or np.shape(getattr(model, "intercept_", 0)) not in {(), (1,)}:
         reason = "is not a binary classifier, but the bound for a Gaussian posterior needs just two classes"
-        raise refusal(
-            reason, "Put it in a BaggingClassifier, whose out-of-bag bound takes any number of classes"
-        )
+        raise refusal(reason, "Put it in a BaggingClassifier, whose bound takes any number of classes")
     X = validate_data(model, X, reset=False, dtype=np.float64, accept_sparse="csr")
     return X, 2.0 * training_indices(model.classes_, y, X.shape[0]) - 1
 

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, is_regressor
 from pacbayes.learning import leaves, members, reuse
 from pacbayes.learning.labels import class_indices, positions, unknown_class_notes, with_classes
 from pacbayes.learning.result import INDEPENDENT, ModelCertificate
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import Field, InputError, field_error
 from pacbayes.maths.holdout import holdout_bound
 
 _SCORES = (
@@ -45,7 +45,7 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
 
 def _predicted_classes(model: Any, X: Any, y: ArrayLike) -> NDArray[Any]:
     if isinstance(model, BaseEstimator) and is_regressor(model):
-        raise InputError(Field("model"), " is a regressor, but must be a classifier")
+        raise field_error("model", "is a regressor, but must be a classifier")
     try:
         predicted = np.asarray(model.predict(X))
     except TypeError as error:

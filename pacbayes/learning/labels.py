@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pacbayes.learning.result import ModelCertificate
 from pacbayes.maths import checks
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import Field, InputError, field_error
 
 Indices = NDArray[np.intp]
 
@@ -25,7 +25,7 @@ def check_rows(X: Any, y: Any) -> None:
 def check_labelled(y: Any) -> None:
     missing = np.argwhere(pd.isna(np.asarray(y, dtype=object)))
     if missing.size:
-        raise InputError(Field("y"), f" has no label in row {missing[0, 0]}. Every row needs its true class")
+        raise field_error("y", f"has no label in row {missing[0, 0]}. Every row needs its true class")
 
 
 def positions(classes: ArrayLike, values: ArrayLike, unknown: int) -> Indices:
@@ -42,9 +42,9 @@ def class_indices(classes: NDArray[Any], y: ArrayLike, n: int) -> Indices:
     check_labelled(given)
     labels = positions(classes, given, -1)
     if labels.max() < 0:
-        raise InputError(
-            Field("y"),
-            f" holds none of the model's classes. It has {given.flat[0]!r}, but the model's classes include "
+        raise field_error(
+            "y",
+            f"holds none of the model's classes. It has {given.flat[0]!r}, but the model's classes include "
             f"{classes[:5].tolist()}. Write the labels as they were in training",
         )
     return labels
@@ -61,11 +61,8 @@ def training_indices(classes: NDArray[Any], y: ArrayLike, n: int) -> Indices:
 
 def unknown_class_notes(labels: Indices) -> list[str]:
     count = np.count_nonzero(labels < 0)
-    return (
-        [f"{count} rows of y have a class that the model never predicts, and count as errors."]
-        if count
-        else []
-    )
+    note = f"{count} rows of y have a class that the model never predicts, and count as errors."
+    return [note] if count else []
 
 
 def with_classes(

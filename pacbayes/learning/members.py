@@ -11,7 +11,7 @@ from sklearn.utils.validation import validate_data
 
 from pacbayes.learning.labels import class_indices, positions, unknown_class_notes
 from pacbayes.maths import checks
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 from pacbayes.maths.vote import VoteCertificate, certify_vote, vote_mistakes
 
 FORESTS = ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier
@@ -28,9 +28,9 @@ COUNTED_VOTE_NOTE = (
 def checked_input(model: Any, X: Any) -> Any:
     """As the model's own predict() does: check the column names, then make an array."""
     if not hasattr(model, "estimators_"):
-        raise InputError(Field("model"), " is not fitted. Call its fit() first, on other data than X")
+        raise field_error("model", "is not fitted. Call its fit() first, on other data than X")
     if getattr(model, "n_outputs_", 1) != 1:
-        raise InputError(Field("model"), f" predicts {model.n_outputs_} outputs, but must predict one")
+        raise field_error("model", f"predicts {model.n_outputs_} outputs, but must predict one")
     if isinstance(model, ensemble.VotingClassifier):  # whose members take X as it is
         return X
     dtype = np.float32 if isinstance(model, FORESTS) else None
@@ -54,9 +54,8 @@ def predictions(model: Any, X: Any) -> NDArray[np.int32]:
         own = set(np.asarray(getattr(member, "classes_", list(indices))).tolist())
         encoded = own == indices or (own < indices and isinstance(model, BAGGED))
         column = member.predict(rows)
-        columns.append(
-            (column if encoded else positions(model.classes_, column, len(indices))).astype(np.int32)
-        )
+        column = column if encoded else positions(model.classes_, column, len(indices))
+        columns.append(column.astype(np.int32))
     return np.column_stack(columns)
 
 
@@ -65,11 +64,8 @@ def held_out_vote(model: Any, X: Any, y: ArrayLike, delta: float, posterior: Any
     labels = class_indices(model.classes_, y, len(table))
     vote = certify_vote(table != labels[:, None], delta, posterior=_weights(model, posterior))
     error = vote_mistakes(table, labels, vote.posterior) / len(table)
-    return replace(
-        vote,
-        vote_error=error,
-        notes=(*unknown_class_notes(labels), UNSEEN_NOTE, COUNTED_VOTE_NOTE, *vote.notes),
-    )
+    notes = *unknown_class_notes(labels), UNSEEN_NOTE, COUNTED_VOTE_NOTE, *vote.notes
+    return replace(vote, vote_error=error, notes=notes)
 
 
 def _weights(model: Any, posterior: Any) -> checks.Floats:
@@ -88,5 +84,5 @@ def _weights(model: Any, posterior: Any) -> checks.Floats:
             if set(labels) == set(order):
                 return result[positions(np.array(labels, dtype=object), order, -1)]
         if isinstance(model, ensemble.VotingClassifier):
-            raise InputError(Field("posterior"), f" has the labels {labels}, but the members are {names}")
+            raise field_error("posterior", f"has the labels {labels}, but the members are {names}")
     return result

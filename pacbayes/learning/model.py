@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from pacbayes.learning.result import ModelCertificate
 from pacbayes.maths import checks
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 
 
 def certify_model(
@@ -66,10 +66,10 @@ def certify_model(
     ('kernel', 0.09)
     """
     if not isinstance(rows, str) or rows not in {"training", "held_out"}:
-        raise InputError(Field("rows"), f' must be "training" or "held_out", not {rows!r}')
+        raise field_error("rows", f'must be "training" or "held_out", not {rows!r}')
     delta, candidates = checks.probability("delta", delta), checks.count("candidates", candidates)
     if isinstance(model, type) or not hasattr(model, "predict"):
-        raise InputError(Field("model"), f" must be a fitted classifier with predict(), not {model!r:.60}")
+        raise field_error("model", f"must be a fitted classifier with predict(), not {model!r:.60}")
 
     from pacbayes.learning import held_out, labels, reuse, training
 

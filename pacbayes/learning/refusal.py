@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import InputError, field_error
 
 
 def sklearn_name(estimator: Any) -> str | None:
@@ -14,4 +14,4 @@ def sklearn_name(estimator: Any) -> str | None:
 def refusal(cause: str, advice: str = "") -> InputError:
     held_out = 'it on rows that it never saw, with rows="held_out"'
     advice = f"{advice}. Or certify {held_out}" if advice else f"Certify {held_out}"
-    return InputError(Field("model"), f" {cause}. {advice}")
+    return field_error("model", f"{cause}. {advice}")

@@ -10,7 +10,7 @@ from pacbayes.learning import bags, gaussian
 from pacbayes.learning.classifier import CertifiedClassifier
 from pacbayes.learning.refusal import refusal, sklearn_name
 from pacbayes.learning.result import ModelCertificate
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 
 # Each of these predicts its second class where coef_·x + intercept_ > 0. How it was fitted, with weights or
 # with cross-validation, only moves the posterior.
@@ -62,7 +62,7 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     try:
         check_is_fitted(model)
     except NotFittedError:
-        raise InputError(Field("model"), " is not fitted. Call its fit() first") from None
+        raise field_error("model", "is not fitted. Call its fit() first") from None
     return _METHODS[type(model).__name__](model, X, y, delta)
 
 

@@ -43,11 +43,6 @@ def kl(q: ArrayLike, p: ArrayLike) -> Any:
     float or ndarray
         The arguments broadcast as in a ufunc; two numbers give a float.
 
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
-
     Examples
     --------
     >>> round(kl(0.04, 0.15), 6)

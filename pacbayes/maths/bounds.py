@@ -8,7 +8,7 @@ import numpy as np
 
 from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 
 _XI_SUMMED_UP_TO = 10_000
 
@@ -38,8 +38,8 @@ def _kl_with(constant: float, c: Certificate) -> float:
 
 
 def _catoni(c: Certificate, catoni_c: float) -> float:
-    # ln(1/δ) can be near 0, and then a relative allowance misses the absolute error in KL.
-    complexity = (c.kl_divergence + steps.ALLOWANCE - math.log(c.delta)) / c.n
+    # ln(1/δ) can be near 0, and then a relative margin misses the absolute error in KL.
+    complexity = (c.kl_divergence + steps.ROUNDING_MARGIN - math.log(c.delta)) / c.n
     return math.expm1(-catoni_c * c.gibbs_loss - complexity) / math.expm1(-catoni_c)
 
 
@@ -115,11 +115,6 @@ def compare_bounds(certificate: Certificate, *, catoni_c: float = 1.0) -> dict[s
         The keys are ``kl``, ``kl_exact``, ``kl_n_plus_1``, ``quadratic``, ``pinsker``,
         ``refined_pinsker`` and ``catoni``. All but the last hold together; Catoni's holds on its own.
 
-    Raises
-    ------
-    ValueError
-        If an argument is not valid; the message names it.
-
     Examples
     --------
     >>> from pacbayes import certify
@@ -127,12 +122,10 @@ def compare_bounds(certificate: Certificate, *, catoni_c: float = 1.0) -> dict[s
     0.219597
     """
     if not isinstance(certificate, Certificate):
-        raise InputError(Field("certificate"), f" must be a Certificate, not {type(certificate).__name__}")
+        raise field_error("certificate", f"must be a Certificate, not {type(certificate).__name__}")
     catoni_c = checks.number("catoni_c", catoni_c)
     if not 1e-100 <= catoni_c < math.inf:
-        raise InputError(
-            Field("catoni_c"), f" is {catoni_c:g}, but must be finite and positive (1e-100 or more)"
-        )
+        raise field_error("catoni_c", f"is {catoni_c:g}, but must be finite and positive (1e-100 or more)")
     bounds = {key: steps.capped(bound.risk(certificate, catoni_c)) for key, bound in BOUNDS.items()}
-    # A second allowance must not lift these two above the certificate, which bounds both.
+    # A second margin must not lift these two above the certificate, which bounds both.
     return bounds | {key: min(bounds[key], certificate.upper_risk) for key in ("kl", "kl_exact")}

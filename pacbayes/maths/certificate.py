@@ -38,15 +38,6 @@ def certify(
     prior : array_like, optional
         Weights chosen without the examples; uniform by default.
 
-    Returns
-    -------
-    Certificate
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
-
     Examples
     --------
     >>> round(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], n=100).upper_risk, 6)
@@ -141,15 +132,6 @@ def certify_summary(
         loss is then first raised to kl_upper(loss, ln(2/draws_delta)/draws).
     draws_delta : float
         The confidence that is spent on `draws`.
-
-    Returns
-    -------
-    Certificate
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid; the message names it.
 
     Examples
     --------

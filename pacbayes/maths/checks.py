@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import Field, InputError, field_error
 
 Floats = NDArray[np.float64]
 
@@ -20,9 +20,7 @@ MAX_COUNT = 10**300  # keeps 1/n a normal float
 def unmasked(name: str, value: Any) -> None:
     """Refuse a NumPy mask, which `np.asarray` would drop; in a list of masked rows too."""
     if _has_mask(value):
-        raise InputError(
-            Field(name), " has masked entries, but a mask cannot be used here. Fill or remove them"
-        )
+        raise field_error(name, "has masked entries, but a mask cannot be used here. Fill or remove them")
 
 
 def _has_mask(value: Any, depth: int = 8) -> bool:
@@ -67,7 +65,7 @@ def floats(name: str, value: Any) -> Floats:
             raise TypeError
         return given.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(Field(name), f" must be numeric, not {reprlib.repr(value)}") from None
+        raise field_error(name, f"must be numeric, not {reprlib.repr(value)}") from None
 
 
 def numbers(name: str, value: ArrayLike, high: float = math.inf) -> Floats:
@@ -77,9 +75,9 @@ def numbers(name: str, value: ArrayLike, high: float = math.inf) -> Floats:
         bad = float(array[~((array >= 0) & (array <= high))][0])
         verb = "contains" if array.ndim else "is"
         if math.isnan(bad):
-            raise InputError(Field(name), f" {verb} NaN, which is not a number")
+            raise field_error(name, f"{verb} NaN, which is not a number")
         cause = "negative" if high == math.inf else f"outside [0, {high:g}]"
-        raise InputError(Field(name), f" {verb} {bad!r}, which is {cause}")
+        raise field_error(name, f"{verb} {bad!r}, which is {cause}")
     return array
 
 
@@ -87,7 +85,7 @@ def number(name: str, value: Any, high: float = math.inf) -> float:
     """One number in [0, high]."""
     array = numbers(name, value, high)
     if array.ndim:
-        raise InputError(Field(name), f" must be one number, not {reprlib.repr(value)}")
+        raise field_error(name, f"must be one number, not {reprlib.repr(value)}")
     return float(array) + 0.0  # −0.0 would print with its sign
 
 
@@ -95,7 +93,7 @@ def probability(name: str, value: Any) -> float:
     """One number in (0, 1)."""
     result = number(name, value)
     if not 0 < result < 1:
-        raise InputError(Field(name), f" is {result:g}, but must lie strictly between 0 and 1")
+        raise field_error(name, f"is {result:g}, but must lie strictly between 0 and 1")
     return result
 
 
@@ -103,9 +101,9 @@ def count(name: str, value: Any, least: int = 1) -> int:
     """A whole number; 1e6 is one, True is not."""
     whole = isinstance(value, Integral) or (isinstance(value, float | np.floating) and value.is_integer())
     if whole and int(value) > MAX_COUNT:
-        raise InputError(Field(name), f" is above the limit of {MAX_COUNT:.0e}")
+        raise field_error(name, f"is above the limit of {MAX_COUNT:.0e}")
     if not whole or isinstance(value, bool) or value < least:
-        raise InputError(Field(name), f" must be a whole number from {least} up, not {reprlib.repr(value)}")
+        raise field_error(name, f"must be a whole number from {least} up, not {reprlib.repr(value)}")
     return int(value)
 
 
@@ -113,11 +111,9 @@ def vector(name: str, value: ArrayLike, high: float = 1) -> Floats:
     """One number in [0, high] for each classifier."""
     array = numbers(name, value, high)
     if array.ndim != 1:
-        raise InputError(
-            Field(name), f" must be a list with one number per classifier, not of shape {array.shape}"
-        )
+        raise field_error(name, f"must be a list with one number per classifier, not of shape {array.shape}")
     if not array.size:
-        raise InputError(Field(name), " is empty, but needs at least one classifier")
+        raise field_error(name, "is empty, but needs at least one classifier")
     return array
 
 
@@ -127,7 +123,7 @@ def weights(name: str, value: ArrayLike) -> Floats:
     with np.errstate(over="ignore"):
         total = array.sum()
     if abs(total - 1) > SUM_TOLERANCE + 1e-15:  # 3 × 0.33333 is on the line, and rounds to just past it
-        raise InputError(Field(name), f" sums to {total:.10g}, not 1")
+        raise field_error(name, f"sums to {total:.10g}, not 1")
     return array
 
 

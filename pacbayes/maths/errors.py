@@ -2,41 +2,32 @@
 
 from collections.abc import Mapping
 
+Message = tuple[str, ...]  # in parts: text, and the `Field`s that it mentions
+
 
 class Field(str):
-    """A field's name in Python, as one part of an `InputError`."""
+    """A field's name in Python, as one part of a message."""
 
 
-class Message(tuple[str, ...]):
-    """A caution, in the same parts as an `InputError`."""
-
-    def __new__(cls, *parts: str) -> "Message":
-        return super().__new__(cls, parts)
-
-    def __getnewargs__(self) -> tuple[str, ...]:
-        return tuple(self)
-
-    def with_names(self, names: Mapping[str, str]) -> str:
-        return "".join(names.get(part, part) if isinstance(part, Field) else part for part in self)
-
-    def __str__(self) -> str:
-        return self.with_names({})
+def with_names(message: Message, names: Mapping[str, str]) -> str:
+    return "".join(names.get(part, part) if isinstance(part, Field) else part for part in message)
 
 
 class InputError(ValueError):
-    """A message in parts: text, and the fields that it mentions. The first field is the one at fault.
-
-    >>> error = InputError(Field("gibbs_loss"), " is negative")
-    >>> str(error), error.with_names({"gibbs_loss": "--gibbs-loss"})
-    ('gibbs_loss is negative', '--gibbs-loss is negative')
-    """
+    """Its `args` are a `Message`. The first field is the one at fault."""
 
     @property
     def field(self) -> str | None:
         return next((str(part) for part in self.args if isinstance(part, Field)), None)
 
-    def with_names(self, names: Mapping[str, str]) -> str:
-        return Message(*self.args).with_names(names)
-
     def __str__(self) -> str:
-        return self.with_names({})
+        return "".join(self.args)
+
+
+def field_error(name: str, cause: str) -> InputError:
+    """As in "errors" + "is empty"."""
+    return InputError(Field(name), f" {cause}")
+
+
+def error_text(error: ValueError, names: Mapping[str, str]) -> str:
+    return with_names(error.args, names) if isinstance(error, InputError) else str(error)

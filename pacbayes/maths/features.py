@@ -47,11 +47,6 @@ def with_intercept(values: Floats) -> Floats:
     return np.column_stack([values, np.ones(len(values))])
 
 
-def linear_features(X: Floats) -> Features:
-    """f(x) = w·x + b, with the intercept b last."""
-    return Features(with_intercept(X))
-
-
 def inverse_factor(matrix: Floats) -> Floats:
     """The inverse of the lower Cholesky factor. Raises LinAlgError if there is none."""
     from scipy.linalg import lapack  # slow to import, and `import pacbayes` does not need it

@@ -11,7 +11,7 @@ from pacbayes.maths.bernoulli import divergence_term
 from pacbayes.maths.certificate import Certificate, certify_summary
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.enclosure import Ball, congruent, exact, times, whitened
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import Field, InputError, field_error
 from pacbayes.maths.features import EPS
 from pacbayes.maths.posterior import GAUSSIAN_MARGIN, TINY, gibbs_loss
 
@@ -38,15 +38,6 @@ def gaussian_kl(
         One variance, d variances, or a d × d matrix. Variances, not standard deviations.
     prior_mean, prior_covariance : float or array_like, optional
         The same for the prior, which is N(0, I) by default.
-
-    Returns
-    -------
-    float
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
 
     Examples
     --------
@@ -85,15 +76,6 @@ def certify_gaussian(
     prior_mean, prior_covariance : float or array_like, optional
         The prior, chosen without these rows; N(0, I) by default.
 
-    Returns
-    -------
-    Certificate
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
-
     Examples
     --------
     >>> X, y = [[1, 2], [2, 0.5], [-1, -1], [0.5, -2]] * 25, [1, 1, -1, -1] * 25
@@ -110,7 +92,7 @@ def certify_gaussian(
     if y.shape != (len(X),):
         raise InputError(Field("y"), f" has shape {y.shape} but ", Field("X"), f" has {len(X)} rows")
     if (other := y[np.abs(y) != 1]).size:
-        raise InputError(Field("y"), f" contains {other[0]:g}, but each label must be −1 or +1")
+        raise field_error("y", f"contains {other[0]:g}, but each label must be −1 or +1")
 
     step = max(1, _BLOCK_CELLS // mean.size)
     with np.errstate(all="ignore"):  # an overflow ends as a loss of 1
@@ -181,10 +163,10 @@ def _against_matrix(shift: Floats, covariance: Floats, prior: Floats, log_determ
 def _finite(name: str, value: Any) -> Floats:
     """An array of finite numbers, of any shape and sign."""
     if hasattr(value, "toarray"):
-        raise InputError(Field(name), " is sparse, but must be a dense array. Call its toarray()")
+        raise field_error(name, "is sparse, but must be a dense array. Call its toarray()")
     array = checks.floats(name, value)
     if not np.isfinite(array).all():
-        raise InputError(Field(name), f" contains {array[~np.isfinite(array)][0]}, but must be finite")
+        raise field_error(name, f"contains {array[~np.isfinite(array)][0]}, but must be finite")
     return array
 
 
@@ -197,7 +179,7 @@ def _gaussians(
     checks.same_labels(mean=mean, prior_mean=prior_mean, **matrices, **indices, **others)
     mean = _finite("mean", mean)
     if mean.ndim != 1 or not mean.size:
-        raise InputError(Field("mean"), f" must be a list of weights, not of shape {mean.shape}")
+        raise field_error("mean", f"must be a list of weights, not of shape {mean.shape}")
     prior_mean = _finite("prior_mean", 0 if prior_mean is None else prior_mean)
     if prior_mean.shape not in {(), mean.shape}:
         cause = f" has shape {prior_mean.shape} but "
@@ -205,7 +187,7 @@ def _gaussians(
     covariance = _covariance("covariance", covariance, mean.size)
     prior = _covariance("prior_covariance", 1 if prior_covariance is None else prior_covariance, mean.size)
     if not (prior.diagonal() if prior.ndim == 2 else prior).all():
-        raise InputError(Field("prior_covariance"), " has a variance of 0, but each must be positive")
+        raise field_error("prior_covariance", "has a variance of 0, but each must be positive")
     return mean, covariance, np.broadcast_to(prior_mean, mean.shape), prior
 
 
@@ -216,14 +198,14 @@ def _covariance(name: str, value: Any, size: int) -> Floats:
         raise InputError(Field(name), cause, Field("mean"), f" has {size} entries")
     variances = array.diagonal() if array.ndim == 2 else np.broadcast_to(array, size)
     if variances.min() < 0:
-        raise InputError(Field(name), f" has the variance {variances.min():g}, which is negative")
+        raise field_error(name, f"has the variance {variances.min():g}, which is negative")
     if array.ndim < 2 or np.count_nonzero(array) == np.count_nonzero(variances):
         return variances
     with np.errstate(all="ignore"):
         deviations = np.sqrt(np.maximum(variances, TINY))
         correlations = (array / deviations / deviations[:, None]).clip(-2, 2)
     if np.abs(correlations - correlations.T).max() > _ASYMMETRY:
-        raise InputError(Field(name), " is not symmetric; for a Cholesky factor L, pass L @ L.T")
+        raise field_error(name, "is not symmetric; for a Cholesky factor L, pass L @ L.T")
     if np.linalg.eigvalsh(correlations + correlations.T)[0] < -16 * size * EPS * size:
-        raise InputError(Field(name), " has a negative eigenvalue, but must be positive definite")
+        raise field_error(name, "has a negative eigenvalue, but must be positive definite")
     return array

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from scipy.special import betaincc
 
@@ -15,15 +14,6 @@ _TAIL_MARGIN = 1e-11
 _MARGIN = 1e-12
 _EXACT_UP_TO_N = 10**12
 _EXACT_FROM_DELTA = 1e-200
-
-
-class HoldOut(NamedTuple):
-    error: float
-    holdout_bound: float
-
-
-def hold_out(mistakes: int, n: int, delta: float) -> HoldOut:
-    return HoldOut(mistakes / n, holdout_bound(mistakes, n, delta))
 
 
 def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
@@ -44,11 +34,6 @@ def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
     -------
     float
         An upper bound on the true risk.
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid; the message names it.
 
     Examples
     --------

@@ -99,11 +99,6 @@ def kl_upper(q: ArrayLike, budget: ArrayLike) -> Any:
     float or ndarray
         The arguments broadcast as in a ufunc; two numbers give a float.
 
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
-
     Examples
     --------
     >>> round(kl_upper(0.9, 0.1), 12)
@@ -124,24 +119,7 @@ def kl_lower(q: ArrayLike, budget: ArrayLike) -> Any:
     """The smallest p in [0, q] with kl(q‖p) ≤ budget.
 
     Never above the exact root, and within 1e-10 of it, relative, or 1e-300, absolute, for budgets
-    from 1e-100 up.
-
-    Parameters
-    ----------
-    q : array_like
-        An observed rate, in [0, 1].
-    budget : array_like
-        In nats, from 0 to infinity.
-
-    Returns
-    -------
-    float or ndarray
-        The arguments broadcast as in a ufunc; two numbers give a float.
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
+    from 1e-100 up. The parameters and the result are as in `kl_upper`.
 
     Examples
     --------

@@ -2,20 +2,12 @@
 
 Every posterior has a valid certificate, so nothing here needs care for rounding, and stopping early is
 safe. The steps are natural gradients, which do not depend on the features' units: some twenty suffice.
-
->>> from pacbayes.maths.features import InducingPoints
->>> X = np.random.default_rng(0).normal(size=(300, 2))
->>> y = np.where(np.hypot(*X.T) < 1.2, 1.0, -1.0)
->>> grid = np.mgrid[-2:3, -2:3].reshape(2, -1).T
->>> features = InducingPoints(grid, gamma=0.5)(X)
->>> first, *_, last = path(features, y, 0.05, steps=50)
->>> [round(posterior.certify(features, y, 0.05).upper_risk, 2) for posterior in (first, last)]
-[0.6, 0.13]
 """
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtr
@@ -85,17 +77,10 @@ def path(
 
 
 def learn(
-    features: Features,
-    y: Floats,
-    delta: float,
-    start: Posterior | None = None,
-    *,
-    steps: int = STEPS,
-    kl_weight: float = 1.0,
-    tick: Tick = None,
+    features: Features, y: Floats, delta: float, start: Posterior | None = None, tick: Tick = None, **how: Any
 ) -> Posterior:
-    """The end of the `path`. `tick` is called at each step, to show progress."""
-    for posterior in path(features, y, delta, steps=steps, kl_weight=kl_weight, start=start):
+    """The end of the `path`, whose other arguments are `how`. `tick` is called at each step."""
+    for posterior in path(features, y, delta, start=start, **how):
         last = posterior
         if tick:
             tick()

@@ -36,24 +36,13 @@ def optimal_posterior(
 
     Parameters
     ----------
-    errors : array_like
-        Each classifier's mean loss, in [0, 1], on the same examples.
-    n : int
-        The number of those examples.
-    delta : float
-        The chance that the bound fails.
-    prior : array_like, optional
-        Weights chosen without the examples; uniform by default.
+    errors, n, delta, prior
+        As in `certify`.
 
     Returns
     -------
     ndarray
         A weight for each classifier, in the order of `errors`.
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
 
     Examples
     --------

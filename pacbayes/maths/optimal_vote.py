@@ -29,22 +29,13 @@ def optimal_vote_posterior(
 
     Parameters
     ----------
-    losses : array_like
-        0-1 losses, a row per example and a column per classifier. A masked array is out of bag.
-    delta : float
-        The chance that the bound fails.
-    prior : array_like, optional
-        Weights chosen without the examples; uniform by default.
+    losses, delta, prior
+        As in `certify_vote`.
 
     Returns
     -------
     ndarray
         A weight for each column of `losses`.
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid; the message names it.
 
     Examples
     --------
@@ -55,16 +46,12 @@ def optimal_vote_posterior(
     >>> optimal_vote_posterior(losses).round(2)
     array([0.25, 0.25, 0.5 ])
     """
+    from scipy.optimize import minimize  # slow to import, and few callers need it
+
     table = voters(losses)
     checks.same_labels(losses=losses, prior=prior)
     prior = checks.weights_or_uniform("prior", prior, "each row of losses", table.errors.size)
-    return lowest_tandem(table, checks.probability("delta", delta), prior / prior.sum())
-
-
-def lowest_tandem(table: Voters, delta: float, prior: Floats) -> Floats:
-    """`optimal_vote_posterior`, on checked input."""
-    from scipy.optimize import minimize  # slow to import, and few callers need it
-
+    delta, prior = checks.probability("delta", delta), prior / prior.sum()
     n, with_each = table.pair_n, _tandem_with_each(table)
     if not n:
         return prior

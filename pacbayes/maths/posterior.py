@@ -56,21 +56,14 @@ class Posterior:
         spread = lengths(features.values @ self.factor)
         return features.offset + features.for_mean @ self.mean, np.sqrt(spread**2 + features.remainder)
 
-    def share(self, features: Features) -> Floats:
-        """The share of the posterior that votes +1 at each row."""
-        mean, deviation = self.latent(features)
-        share: Floats = ndtr(mean / deviation)
-        return share
-
     def kl_divergence(self) -> float:
         """KL(Q‖P), never below its exact value."""
         size, logs = len(self.factor), np.log(self.factor.diagonal())
         squares = float(np.sum(self.factor**2) + np.sum(self.mean**2))
         divergence = (squares - size) / 2 - float(logs.sum())
-        is_prior = not self.mean.any() and np.array_equal(self.factor, np.eye(size))
-        return (
-            0.0 if is_prior else divergence + GAUSSIAN_MARGIN * (squares + size + float(np.abs(logs).sum()))
-        )
+        if not self.mean.any() and np.array_equal(self.factor, np.eye(size)):
+            return 0.0
+        return divergence + GAUSSIAN_MARGIN * (squares + size + float(np.abs(logs).sum()))
 
     def gibbs_loss(self, features: Features, y: Floats) -> float:
         """q̂, never below its exact value."""

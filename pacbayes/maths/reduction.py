@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.features import EPS, Features, linear_features, with_intercept
+from pacbayes.maths.features import EPS, Features, with_intercept
 
 MAX_DIRECTIONS = 300
 MAX_POINTS = 256
@@ -41,7 +41,7 @@ class Subspace:
     def __call__(self, X: Any) -> Features:
         dense = isinstance(X, np.ndarray)
         if self.basis is None:
-            return linear_features(X if dense else X.toarray())
+            return Features(with_intercept(X if dense else X.toarray()))
         values = X @ self.basis
         squares = np.einsum("ij,ij->i", X, X) if dense else np.asarray(X.multiply(X).sum(axis=1)).ravel()
         remainder = np.maximum(squares - np.einsum("ij,ij->i", values, values), 0)

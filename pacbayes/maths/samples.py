@@ -9,23 +9,15 @@ def samples_needed(gibbs_loss: float, kl_divergence: float, target: float, delta
 
     Parameters
     ----------
-    gibbs_loss : float
-        The Gibbs classifier's mean loss on the examples, in [0, 1].
-    kl_divergence : float
-        The whole KL(Q‖P), in nats, and not KL/n.
+    gibbs_loss, kl_divergence, delta
+        As in `certify_summary`.
     target : float
         The upper risk to reach.
-    delta : float
-        The chance that the bound fails.
-
-    Returns
-    -------
-    int
 
     Raises
     ------
     ValueError
-        If an argument is not valid, or no n is enough.
+        If no n is enough.
 
     Examples
     --------

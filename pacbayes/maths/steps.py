@@ -19,7 +19,7 @@ from pacbayes.maths.bernoulli import divergence_term
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.inverse import kl_upper
 
-ALLOWANCE = 2.0**-45
+ROUNDING_MARGIN = 2.0**-45
 _SCALE = 2.0**100  # lifts a subnormal weight to where a division keeps all its digits
 
 Number = TypeVar("Number", float, Floats)
@@ -55,7 +55,7 @@ def upper_risk(gibbs_loss: float, budget: float) -> float:
 
 
 def upper_risks(posteriors: Floats, errors: Floats, prior: Floats, n: int, delta: float) -> Floats:
-    """The four steps for a posterior in each row, to draw a picture: without the allowance for rounding."""
+    """The four steps for a posterior in each row, to draw a picture: without the margin for rounding."""
     losses = (posteriors * errors).sum(axis=-1).clip(max=1)
     divergences = rel_entr(posteriors, prior).sum(axis=-1).clip(min=0)
     risks: Floats = kl_upper(losses, budget(divergences, n, delta))
@@ -64,7 +64,7 @@ def upper_risks(posteriors: Floats, errors: Floats, prior: Floats, n: int, delta
 
 def rounded_up(value: float) -> float:
     """At or above the exact value of a positive result that is within 250ε of it."""
-    return value * (1 + ALLOWANCE)
+    return value * (1 + ROUNDING_MARGIN)
 
 
 def capped(risk: float) -> float:

@@ -13,12 +13,7 @@ from pacbayes.maths.checks import Floats
 from pacbayes.maths.inverse import kl_lower
 from pacbayes.maths.voters import blocks, voters, weigh
 
-# Each bound's label, and what it is made from.
-VOTE_BOUNDS = {
-    "first_order": ("First-order bound", "twice the Gibbs certificate"),
-    "tandem": ("Tandem bound", "from how often two voters err together (Masegosa et al. 2020)"),
-    "c_bound": ("C-bound", "from the Gibbs risk and how often two voters disagree (Lacasse et al. 2006)"),
-}
+VOTE_BOUNDS = {"first_order": "First-order bound", "tandem": "Tandem bound", "c_bound": "C-bound"}
 VOTE_NOTE = (
     "The three bounds cover the true risk of the vote weighted by the posterior, in which a tie is an "
     "error. Each holds on its own at 1 − δ; to quote the smallest, use δ/3."
@@ -53,9 +48,9 @@ class VoteCertificate:
     first_order : float
         Twice the Gibbs certificate.
     tandem : float
-        From how often two voters err together.
+        From how often two voters err together (Masegosa et al. 2020).
     c_bound : float
-        From the Gibbs risk and how often two voters disagree.
+        From the Gibbs risk and how often two voters disagree (Lacasse et al. 2006).
     notes : tuple of str
         What the bounds cover and assume.
     """
@@ -74,7 +69,7 @@ class VoteCertificate:
 
 
 def vote_rows(vote: VoteCertificate) -> list[tuple[str, str]]:
-    bounds = [(label, printing.bound(getattr(vote, key))) for key, (label, _) in VOTE_BOUNDS.items()]
+    bounds = [(label, printing.bound(getattr(vote, key))) for key, label in VOTE_BOUNDS.items()]
     if vote.vote_error is None:
         return bounds
     return [("Vote's error on these rows", printing.value(vote.vote_error)), *bounds]
@@ -102,15 +97,6 @@ def certify_vote(
         The chance that a bound fails.
     posterior, prior : array_like, optional
         A weight for each column; uniform by default.
-
-    Returns
-    -------
-    VoteCertificate
-
-    Raises
-    ------
-    ValueError
-        If an argument is not valid, or pandas labels disagree; the message names it.
 
     Examples
     --------
@@ -203,7 +189,6 @@ def _heaviest(classes: NDArray[Any], weights: Floats) -> Floats:
         classes, weights = (np.take_along_axis(each, order, axis=1) for each in (classes, weights))
         classes, size = (np.diff(classes, axis=1, prepend=classes[:, :1]) != 0).cumsum(axis=1), m
     slots = classes.astype(np.intp) * rows + np.arange(rows)[:, None]
-    heaviest: Floats = (
-        np.bincount(slots.ravel(), weights.ravel(), size * rows).reshape(size, rows).max(axis=0)
-    )
+    totals = np.bincount(slots.ravel(), weights.ravel(), size * rows)
+    heaviest: Floats = totals.reshape(size, rows).max(axis=0)
     return heaviest

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import Field, InputError, field_error
 
 Flags = NDArray[np.bool_]
 
@@ -76,7 +76,7 @@ def voters(losses: ArrayLike) -> Voters:
     try:
         table: Any = np.ma.asarray(losses)  # which also finds the masks of a list's rows
     except ValueError:
-        raise InputError(Field("losses"), " must be a table whose rows all have the same length") from None
+        raise field_error("losses", "must be a table whose rows all have the same length") from None
     if table.ndim != 2 or not table.size:
         cause = f" must be a table of examples × classifiers, not of shape {table.shape}"
         raise InputError(Field("losses"), cause)
@@ -84,9 +84,7 @@ def voters(losses: ArrayLike) -> Voters:
     wrong = _zero_one(np.asarray(table.data), scored)
     result = Voters(wrong, scored)
     if scored is not None and (m := wrong.shape[1]) > MAX_OUT_OF_BAG:
-        raise InputError(
-            Field("losses"), f" has {m:,} members, but the out-of-bag limit is {MAX_OUT_OF_BAG:,}"
-        )
+        raise field_error("losses", f"has {m:,} members, but the out-of-bag limit is {MAX_OUT_OF_BAG:,}")
     if not result.n:
         member = result.sizes.argmin()
         raise InputError(

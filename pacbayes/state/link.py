@@ -15,7 +15,7 @@ import param
 from pacbayes.formats import numbers
 from pacbayes.formats.presets import MAX_N, Presets, find_name, parse_names
 from pacbayes.maths import checks
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 from pacbayes.state.experiment import VECTORS, Experiment, resolve, vector_of
 
 MAX_CLASSIFIERS = 12
@@ -105,7 +105,7 @@ def _parse_experiment_field(presets: Presets, field: str, typed: str) -> Any:
     if value not in presets.named(field) and ("," in typed or any(map(str.isdigit, typed[:2]))):
         size, limit = typed.rstrip(", ").count(",") + 1, max(MAX_CLASSIFIERS, len(presets.prior))
         if size > limit:
-            raise InputError(Field(field), f" has {size} classifiers, but the limit is {limit}")
+            raise field_error(field, f"has {size} classifiers, but the limit is {limit}")
         value = numbers.parse_vector(field, typed)
     resolve(presets, field, value)
     return value
@@ -143,7 +143,7 @@ def _parse(name: str, field: Any, typed: str) -> Any:
         return _choose(name, typed, _SWITCH)
     if isinstance(field, param.String):
         if len(typed) > _MAX_TEXT:
-            raise InputError(Field(name), f" is longer than the limit of {_MAX_TEXT:,} characters")
+            raise field_error(name, f"is longer than the limit of {_MAX_TEXT:,} characters")
         return typed or field.default
     if not typed and field.allow_None:
         return None
@@ -156,18 +156,18 @@ def _parse(name: str, field: Any, typed: str) -> Any:
     else:
         value = checks.number(name, numbers.parse_number(name, typed), high or math.inf)
     if value < low:
-        raise InputError(Field(name), f" is {value:g}, but must be at least {low:g}")
+        raise field_error(name, f"is {value:g}, but must be at least {low:g}")
     return value
 
 
 def _choose(name: str, typed: str, choices: Mapping[str, Any]) -> Any:
     key = find_name(choices, typed)
     if key is None:
-        raise InputError(Field(name), f" is {typed[:40]!r}, but must be one of {', '.join(choices)}")
+        raise field_error(name, f"is {typed[:40]!r}, but must be one of {', '.join(choices)}")
     return choices[key]
 
 
 def _at_most(name: str, value: int, limit: int) -> int:
     if value > limit:
-        raise InputError(Field(name), f" is above the page's limit of {limit:,}")
+        raise field_error(name, f"is above the page's limit of {limit:,}")
     return value

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import param
 from markupsafe import Markup
 
-from pacbayes.maths.errors import InputError
+from pacbayes.maths.errors import InputError, error_text
 from pacbayes.state import link
 from pacbayes.state.experiment import Experiment, starting_values
 from pacbayes.web import templating
@@ -169,7 +169,7 @@ class Visit(Shell):
     def error_text(self, error: ValueError) -> str:
         """An error that calls each field by its label."""
         labels = {name: link.fields(type(model))[name].label for name, model in self._owners.items()}
-        return error.with_names(labels) if isinstance(error, InputError) else str(error)
+        return error_text(error, labels)
 
     def control(self, name: str, label: str = "", text: str = "") -> ControlState:
         """A parameter as a control; or an action, with the label and the text given."""

@@ -5,6 +5,7 @@ import psutil
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from scipy.special import ndtr
 
 from pacbayes.hosts.offline import export
 from pacbayes.hosts.offline.contents import Contents
@@ -131,7 +132,7 @@ def test_a_hurried_visitor_on_a_slow_line_ends_with_the_links_numbers(visit):
 def shows_the_vote(page, setting):
     """Whether the shading has the colour of the trained posterior's vote, wherever that is clear."""
     X = np.mgrid[-2.8:2.8:15j, -2:2:11j].reshape(2, -1).T
-    lean = posterior(setting, BEST, STEPS).share(FAMILIES[setting.model].features(X)) - 0.5
+    lean = ndtr(np.divide(*posterior(setting, BEST, STEPS).latent(FAMILIES[setting.model].features(X)))) - 0.5
     read = """(places) => {
       const canvas = document.querySelector("#train-canvas");
       const at = ([x, y]) => [(x / 6.4 + 0.5) * canvas.width, (0.5 - y / 4.8) * canvas.height];

@@ -1,12 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import ndtr
 from scipy.stats import norm
 from sklearn import datasets
 from sklearn.utils.estimator_checks import check_estimator
 
 from pacbayes import CertifiedClassifier, certify_gaussian
-from pacbayes.learning import progress
+from pacbayes.learning.gaussian import progress
 from pacbayes.maths import reduction, search
 
 X, Y = datasets.make_moons(200, noise=0.2, random_state=0)
@@ -66,7 +67,7 @@ def test_the_prior_sees_only_its_share_and_the_loss_only_the_rest(kernel, monkey
     other_X[rest[1:]], other_y[rest] = 7 * X[rest[1:]] + 3, 1
     found, prior = prior_at_the_first_counted_row(X, y)
     assert np.array_equal(prior, prior_at_the_first_counted_row(other_X, other_y)[1])
-    shares = found.posterior.share(found.features(X[rest]))
+    shares = ndtr(np.divide(*found.posterior.latent(found.features(X[rest]))))
     assert found.certificate.gibbs_loss == pytest.approx(np.abs(Y[rest] - shares).mean())
     assert found.certificate.kl_divergence >= np.log(2)
 
@@ -127,6 +128,6 @@ def test_bad_input_is_named(monkeypatch):
 def test_only_a_long_fit_shows_progress(capsys, monkeypatch):
     CertifiedClassifier().fit(X, Y)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setitem(progress.keywords, "delay", 0)
     CertifiedClassifier().fit(X, Y)
     assert "Lowering the bound" in capsys.readouterr().err

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from scipy.special import ndtr
 
 from pacbayes import certify_gaussian
-from pacbayes.maths.features import InducingPoints, linear_features
+from pacbayes.maths.features import Features, InducingPoints, with_intercept
 from pacbayes.maths.learner import learn, narrowed, path
 from tests import gaussian_oracle as exact
 from tests.oracle import mp
@@ -13,7 +14,7 @@ from tests.oracle import mp
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(200, 2))
 Y = np.where(X[:, 0] + X[:, 1] ** 2 / 2 + 0.3 * RNG.normal(size=200) > 0.5, 1.0, -1.0)
-LINE = linear_features(X)
+LINE = Features(with_intercept(X))
 
 
 def test_the_path_starts_at_the_prior_and_only_falls():
@@ -42,7 +43,9 @@ def test_a_lighter_kl_buys_a_lower_loss_and_a_worse_certificate():
 
 
 def test_a_feature_in_huge_units_does_not_drown_the_others():
-    features = linear_features(np.column_stack([X, np.random.default_rng(1).normal(1.7e9, 1e7, 200)]))
+    features = Features(
+        with_intercept(np.column_stack([X, np.random.default_rng(1).normal(1.7e9, 1e7, 200)]))
+    )
     assert learn(features, Y, 0.05, narrowed(features)).gibbs_loss(features, Y) < 0.25
 
 
@@ -69,4 +72,6 @@ def test_every_iterate_of_a_kernel_posterior_is_certified_just_above_its_exact_v
         divergence = exact.divergence(mean, factor * factor.T, 0 * mean, mp.eye(6)) + mp.log(32)
         assert loss <= found.gibbs_loss <= loss + 1e-8
         assert divergence <= found.kl_divergence <= divergence + 1e-9
-        assert np.mean((1 + y) / 2 - y * posterior.share(features)) == pytest.approx(float(loss))
+        assert np.mean((1 + y) / 2 - y * ndtr(np.divide(*posterior.latent(features)))) == pytest.approx(
+            float(loss)
+        )

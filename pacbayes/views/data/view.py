@@ -13,7 +13,7 @@ from pacbayes.formats.presets import MAX_N
 from pacbayes.formats.record import Record, record
 from pacbayes.formats.settings import DoubtfulColumns, Refusal, Settings
 from pacbayes.maths.certificate import assumptions
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import Field, InputError, error_text, with_names
 from pacbayes.plots.kl_plot import kl_marks
 from pacbayes.state import link
 from pacbayes.views.data import columns
@@ -222,7 +222,7 @@ class DataView(View):
         try:
             return Shown(record(inputs | {"delta": delta}))
         except InputError as error:  # each number is valid, but δ and δ′ together are not
-            return Shown(problem=error.with_names({"delta": "δ", "draws_delta": "δ′"}))
+            return Shown(problem=error_text(error, {"delta": "δ", "draws_delta": "δ′"}))
 
     def _finished(self, job: TableJob, done: Future[TableResult]) -> None:
         self._results.keep(job, done)
@@ -268,10 +268,10 @@ class DataView(View):
         return {
             "shown": shown,
             "absent": not shown.job and self.data_file,
-            "problem": refusal and refusal.with_names(_WORDS),
+            "problem": refusal and error_text(refusal, _WORDS),
             "doubtful": isinstance(refusal, DoubtfulColumns),
             "fixes": refusal.fixes if isinstance(refusal, Refusal) else (),
-            "cautions": [each.with_names(_WORDS) for each in shown.report.cautions] if shown.report else [],
+            "cautions": [with_names(each, _WORDS) for each in shown.report.cautions] if shown.report else [],
             "awaiting": chosen and not self.data_hash,
         }
 

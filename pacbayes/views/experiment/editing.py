@@ -9,7 +9,7 @@ import numpy as np
 from pacbayes.formats.numbers import parse_number
 from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import Field, InputError, field_error
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.state.experiment import VECTORS, Experiment, classifier_names, vector_of
 from pacbayes.state.link import MAX_CLASSIFIERS
@@ -33,7 +33,7 @@ def set_entry(experiment: Experiment, field: str, index: int, text: str, others:
     try:
         value = checks.number(field, parse_number(field, text.strip().removesuffix(",")), 1)
         if field != "errors" and not others.size and value != 1:
-            raise InputError(Field(field), " must be 1 while it is the only classifier")
+            raise field_error(field, "must be 1 while it is the only classifier")
     except InputError as error:
         raise InputError("In ", error.args[0], f", classifier {index + 1}", *error.args[1:]) from None
     rest = others if field == "errors" else _rescaled(others, 1 - value)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.errors import field_error
 from pacbayes.maths.features import Features
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.learner import path
@@ -54,11 +54,11 @@ def learn(
     """
     for name, value, names in ("data", data, POPULATIONS), ("model", model, FAMILIES):
         if value not in names:
-            raise InputError(Field(name), f" is {value!r}, but must be one of {', '.join(names)}")
+            raise field_error(name, f"is {value!r}, but must be one of {', '.join(names)}")
     limits = ("n", n, 1, MOST_ROWS), ("fit", fit, 0, len(WEIGHTS) - 1), ("step", step, 0, STEPS)
     for name, number, low, high in limits:
         if not low <= number <= high:
-            raise InputError(Field(name), f" is {number}, but must be from {low} to {high}")
+            raise field_error(name, f"is {number}, but must be from {low} to {high}")
     setting = Setting(data, n, model, seed)
     found, (features, y) = posterior(setting, fit, step), _rows(setting)
     return found.mean.copy(), found.factor @ found.factor.T, features.values.copy(), y.copy()
