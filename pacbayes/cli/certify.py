@@ -51,7 +51,7 @@ def certify_summary(as_json: bool, **inputs: Any) -> None:
 @click.argument("certificate", type=options.FILE)
 def verify(certificate: Path) -> None:
     """Recompute a saved certificate; exit with 1 if a value differs."""
-    from pacbayes.formats import text
+    from pacbayes.formats import text  # which is slow to import
 
     try:
         differences = record.verify(text.decode(text.read_bytes(certificate, record.MAX_BYTES)))

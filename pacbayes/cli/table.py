@@ -8,11 +8,13 @@ from typing import Any
 import click
 
 from pacbayes.cli import options
-from pacbayes.cli.terminal import Progress, print_reading, print_report, printable
+from pacbayes.cli.terminal import print_reading, print_report, printable
 from pacbayes.formats.numbers import format_numbers
 from pacbayes.formats.report import report
 from pacbayes.formats.settings import Refusal, Settings
 from pacbayes.maths.errors import InputError
+
+PROGRESS_DELAY = 1  # seconds
 
 
 @click.command()
@@ -52,19 +54,20 @@ def certify_table(
 
     FILE has a header, a row for each held-out example and a column for each classifier.
     """
+    from tqdm import tqdm
+
     from pacbayes.formats import table, text
 
     settings = Settings(**choices)
     if settings.losses and (settings.label or settings.classes):
         flag = "--label" if settings.label else "--class"
-        raise ValueError(
-            f"{flag} and --losses cannot be used together. A table of losses has no true classes"
-        )
+        raise ValueError(f"{flag} and --losses cannot be used together. Losses have no true classes")
     if optimise and optimise_vote:
         raise ValueError("--optimise and --optimise-vote cannot be used together. Choose one")
-    progress = Progress()
     try:
-        read = table.read_table(text.read_bytes(file, table.MAX_BYTES), settings, progress)
+        with tqdm(total=1, delay=PROGRESS_DELAY, leave=False, bar_format="Reading: {percentage:.0f}%") as bar:
+            data = text.read_bytes(file, table.MAX_BYTES)
+            read = table.read_table(data, settings, lambda share: bar.update(share - bar.n))
         result = report(read, delta, optimise, optimise_vote, file.name)
     except InputError as error:
         fixes = error.fixes if isinstance(error, Refusal) else ()
@@ -72,8 +75,6 @@ def certify_table(
         raise InputError(f"{file}: ", *error.args, ".", *commands) from None
     except ValueError as error:
         raise ValueError(f"{file}: {error}.") from None
-    finally:
-        progress.end()
     if as_json:
         print_reading(result, err=True)
         click.echo(result.record.to_json())

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from time import monotonic
 
 import click
 
@@ -16,40 +15,18 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _SHOWN_CLASSES = 12
 
 
-class Progress:
-    """A percentage on standard error, once a second, so that a short run shows none."""
-
-    def __init__(self) -> None:
-        self.started = self.shown = monotonic()
-
-    def __call__(self, share: float) -> None:
-        if monotonic() - self.shown > 1:
-            self.shown = monotonic()
-            click.echo(f"\rReading: {share:.0%}", err=True, nl=False)
-
-    def end(self) -> None:
-        if self.shown > self.started:
-            click.echo(err=True)
-
-
 def _print_table(table: list[tuple[str, ...]], text_columns: int = 1) -> None:
     """With the first columns aligned left, and the numbers right."""
     table = [tuple(map(printable, row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
-        cells = (
-            cell.ljust(widths[i]) if i < text_columns else cell.rjust(widths[i]) for i, cell in enumerate(row)
-        )
+        cells = (f"{cell:{'<' if i < text_columns else '>'}{widths[i]}}" for i, cell in enumerate(row))
         click.echo("  " + "   ".join(cells))
 
 
 def _print_prose(*paragraphs: str, bullet: str = "") -> None:
     for paragraph in paragraphs:
-        click.echo(
-            textwrap.fill(
-                printable(paragraph), 100, initial_indent=bullet, subsequent_indent=" " * len(bullet)
-            )
-        )
+        click.echo(textwrap.fill(bullet + printable(paragraph), 100, subsequent_indent=" " * len(bullet)))
 
 
 def print_record(result: record.Record, as_json: bool = False) -> None:
@@ -57,9 +34,7 @@ def print_record(result: record.Record, as_json: bool = False) -> None:
     if as_json:
         click.echo(result.to_json())
         return
-    sampled = (
-        [] if c.sampled_loss is None else [(f"Loss over {c.draws:,} draws", printing.value(c.sampled_loss))]
-    )
+    sampled = [(f"Loss over {c.draws:,} draws", printing.value(c.sampled_loss or 0))] if c.draws else []
     _print_table([*sampled, *rows(c)])
     click.echo(f"\n{sentence(c)}\nThis assumes:")
     _print_prose(*assumptions(c), bullet="  - ")
@@ -78,11 +53,7 @@ def flags(command: click.Command) -> dict[str, str]:
 
 def print_reading(result: Report, err: bool = False) -> None:
     names = flags(click.get_current_context().command)
-    for line in (
-        result.read,
-        *result.column_lines,
-        *(with_names(caution, names) for caution in result.cautions),
-    ):
+    for line in result.read, *result.column_lines, *(with_names(each, names) for each in result.cautions):
         click.echo(printable(line), err=err)
 
 

@@ -4,6 +4,7 @@ import io
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 Codes = NDArray[Any]
@@ -22,8 +23,6 @@ def split(lines: bytes, delimiter: str) -> Rows:
     Reading a table, pandas pads short rows and can cut long ones, in silence. So it is told that each cell
     is a record of its own, and the last cell of a row keeps its line feed as a mark.
     """
-    import pandas as pd  # slow to import, and most commands read no table
-
     row_end = "\n" + delimiter
     records = lines.replace(b"\n", row_end.encode()) + b'x"'  # closes an open quote, and opens none
     cells = pd.read_csv(
@@ -54,8 +53,6 @@ def plain(lines: bytes, delimiter: str, width: int, columns: list[int], dtype: t
 
     Unlike `split`, this makes no string of a number, or of a cell in another column.
     """
-    import pandas as pd
-
     others = bytes(set(range(256)).difference(f'{delimiter}"\n'.encode()))
     outline = lines.translate(None, others).replace(b'""', b"")
     if outline != f"{delimiter * (width - 1)}\n".encode() * (len(outline) // width):

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from pacbayes.formats.settings import DoubtfulColumns, Fix, Refusal, Settings
 from pacbayes.formats.values import meaning
@@ -33,8 +33,7 @@ NOT_PREDICTIONS = re.compile(
 _UNNAMED = re.compile(rf"Unnamed: \d+(\.\d+)?|{INDEX}")  # pandas reads its nameless index back as the first
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     """What became of each column, by name."""
 
     label: str | None
@@ -169,13 +168,9 @@ class ColumnRoles:
     def _several_labels(self, columns: list[int]) -> Refusal:
         names = tuple(self.names[column] for column in columns)
         truths = [name for name in names if _TRUTH.fullmatch(folded(name))]
-        fixes = []
-        if len(truths) == 1:  # any other choice would be a guess
-            fixes = [
-                Fix(f"Take the true classes from {truths[0]!r}", replace(self.settings, label=truths[0]))
-            ]
+        fixes = [Fix(f"Take the true classes from {t!r}", replace(self.settings, label=t)) for t in truths]
         cause = f"more than one column could hold the true classes: {listed(names)}. Choose one with "
-        return Refusal(cause, Field("label"), columns=names, fixes=tuple(fixes))
+        return Refusal(cause, Field("label"), columns=names, fixes=tuple(fixes) if len(fixes) == 1 else ())
 
     @property
     def doubtful(self) -> list[int]:
@@ -208,6 +203,7 @@ class ColumnRoles:
         if not others:
             cause = f"no column under the header, line {self.header.line}, looks like a classifier. "
             return DoubtfulColumns(cause, *causes, "Add a column of predictions for each one", columns=names)
+        fix = Fix(f"Leave out {listed(names, 3)}, and use {listed(others, 3)}", self.ignoring(self.doubtful))
         return DoubtfulColumns(
             f"not every column of the header, line {self.header.line}, looks like a classifier. ",
             *causes,
@@ -216,9 +212,5 @@ class ColumnRoles:
             ", or name the real classifiers with ",
             Field("classifiers"),
             columns=names,
-            fixes=(
-                Fix(
-                    f"Leave out {listed(names, 3)}, and use {listed(others, 3)}", self.ignoring(self.doubtful)
-                ),
-            ),
+            fixes=(fix,),
         )

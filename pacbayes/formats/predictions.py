@@ -1,8 +1,10 @@
 """A table of predictions, checked: which columns hold classes, and which rows are examples."""
 
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
+import pandas as pd
 
 from pacbayes.formats.cells import Codes
 from pacbayes.formats.classes import UNREAD, numbered, read_codes
@@ -22,8 +24,6 @@ class Predictions:
     """`table` is columns × rows of indices into `texts`, with the label first. Flags are for each text."""
 
     def __init__(self, sheet: Sheet, roles: ColumnRoles) -> None:
-        import pandas as pd  # slow to import, and most commands read no table
-
         assert roles.label is not None
         self.sheet, self.roles = sheet, roles
         self.columns = [roles.label, *roles.classifiers]
@@ -41,35 +41,35 @@ class Predictions:
         spellings = numbered(text.casefold() for text in self.texts)
         self.miscased = np.isin(spellings, spellings[self.is_label]) & ~self.is_class & ~self.missing
 
-    def checked(self) -> Codes:
-        """Each cell's class, such that a prediction is right where it equals the label."""
+    def checked(self) -> tuple[Codes, dict[int, str]]:
+        """Each cell's class, such that a prediction is right where it equals the label; and their names."""
         self._choose_columns()
         check_rows(self.sheet, self.roles, self.table[0])
         self._check_rows()
         self._check_cells()
         classes = self._classes()
-        self.class_names = {int(classes[code]): self.texts[code] for code in np.flatnonzero(self.is_label)}
-        self.class_names[self.texts.index(UNREAD)] = ""  # a missing label
+        class_names = {int(classes[code]): self.texts[code] for code in np.flatnonzero(self.is_label)}
+        class_names[self.texts.index(UNREAD)] = ""  # a missing label
         table: Codes = classes.astype(self.table.dtype)[self.table]
         table[0, self.missing[self.table[0]]] = self.texts.index(UNREAD)  # which no classifier predicts
-        strange = ~np.isin(classes, classes[self.is_label | self.declared]) & ~self.missing
+        unknown = ~np.isin(classes, classes[self.is_label | self.declared]) & ~self.missing
         if names := self._names((table == table[0]).all(axis=1)):
             self.sheet.caution(f"Never wrong: {names}. Check that this is not a copy of the true classes.")
-        if names := self._names(self._holds(strange)):
-            line, _, text = self._find(strange) or (0, "", "")
+        if names := self._names(self._holds(unknown)):
+            line, _, text = self._find(unknown) or (0, "", "")
             self.sheet.caution(
                 f"Some predictions of {names} are not among the true classes, such as {text[:40]!r} in line "
                 f"{line}. They count as wrong."
             )
-        return table
+        return table, class_names
 
     def _choose_columns(self) -> None:
         roles, table = self.roles, self.table
         fits = (self.is_class | self.miscased) & ~self.missing
-        strange = ~fits & ~self.missing
-        classes, strangers, filled = self._holds(fits), self._holds(strange), self._holds(self.filled)
+        unknown = ~fits & ~self.missing
+        classes, unknowns, filled = self._holds(fits), self._holds(unknown), self._holds(self.filled)
         # A column of nothing but a marker that is also a label may always predict that class.
-        classes = np.where(classes + strangers, classes, self._holds(self.in_labels))
+        classes = np.where(classes + unknowns, classes, self._holds(self.in_labels))
         if classes[0] and not classes[1:].any():
             raise self._no_predictions()
         for index, column in enumerate(self.columns[1:], 1):
@@ -82,7 +82,7 @@ class Predictions:
                 roles.doubts[column] = "has too many different values to be a classifier"
             elif is_chosen or not classes[0]:  # with no labels, the fault is theirs
                 continue
-            elif strangers[index] >= classes[0] and (odd := strange[table[index]]).mean() > 0.5:
+            elif unknowns[index] >= classes[0] and (odd := unknown[table[index]]).mean() > 0.5:
                 roles.doubts[column] = self._describe(index, self.texts[table[index, odd.argmax()]])
             elif is_usual_label(roles.folded[column]) and (table[index] == table[0]).all():
                 roles.doubts[column] = "is a copy of the true classes"
@@ -176,12 +176,9 @@ class Predictions:
             raise InputError(f"{place} {cause}. Fill it in, or delete the row", *_if_real(text))
         if found := self._find(self.miscased):
             _, place, text = found
-            twin = self.texts[
-                (self.is_label & self._flags(lambda t: t.casefold() == text.casefold())).argmax()
-            ]
-            raise ValueError(
-                f"{place} holds {text!r}, but the true classes have {twin!r}. Write each class in one way"
-            )
+            labels = compress(self.texts, self.is_label)
+            other = next(each for each in labels if each.casefold() == text.casefold())
+            raise ValueError(f"{place} holds {text!r}, but the true classes have {other!r}. Use one spelling")
         if found := self._find(self.missing):
             _, place, text = found
             self.sheet.caution(
@@ -191,19 +188,19 @@ class Predictions:
     def _classes(self) -> Codes:
         """Each text's class. Two spellings of one meaning are one class only if no column holds both."""
         meanings = self.meanings
-        twins: dict[int, str] = {}
+        pairs: dict[int, str] = {}
         shared = np.bincount(meanings)[meanings] > 1
         for index in np.flatnonzero(self._holds(shared) > 1):
             seen: dict[int, int] = {}
             for code in self.held[index][shared[self.held[index]]]:
                 if (other := seen.setdefault(meanings[code], code)) != code:
-                    twins.setdefault(meanings[code], f"{self.texts[other]!r} and {self.texts[code]!r}")
-        if twins:
+                    pairs.setdefault(meanings[code], f"{self.texts[other]!r} and {self.texts[code]!r}")
+        if pairs:
             self.sheet.caution(
-                f"One column holds both {next(iter(twins.values()))}, so they count as different classes. "
+                f"One column holds both {next(iter(pairs.values()))}, so they count as different classes. "
                 "If they are one class, write it in one way."
             )
-        return np.where(np.isin(meanings, list(twins)), np.arange(meanings.size), meanings)
+        return np.where(np.isin(meanings, list(pairs)), np.arange(meanings.size), meanings)
 
     def _names(self, flagged: Codes) -> str:
         """Of the classifiers among the flagged columns."""

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -38,8 +39,7 @@ class Presets:
 
 def find_name(names: Iterable[str], text: str) -> str | None:
     """The name that `text` spells, in any letter case and however its accents are encoded."""
-    wanted = _folded(text)
-    return next((name for name in names if _folded(name) == wanted), None)
+    return next((name for name in names if _folded(name) == _folded(text)), None)
 
 
 def _folded(text: str) -> str:
@@ -52,9 +52,7 @@ def load_presets(path: str | os.PathLike[str] | None = None) -> Presets:
 
 
 def read_presets(tree: Any) -> Presets:
-    top = yaml_tree.mapping(
-        "the file", tree, required=("prior", *CONTROLS, "start"), optional=["classifiers"]
-    )
+    top = yaml_tree.mapping("the file", tree, ("prior", *CONTROLS, "start"), optional=["classifiers"])
     prior = _vector("prior", top["prior"], checks.weights)
     choices: dict[str, Any] = {
         "posterior": _named("posterior", top["posterior"], checks.weights, len(prior)),
@@ -67,9 +65,8 @@ def read_presets(tree: Any) -> Presets:
         checks.same_length("classifiers", len(names), "prior", len(prior))
     presets, start = Presets(prior, **choices, start={}), {}
     for field, node in yaml_tree.mapping("start", top["start"], required=CONTROLS).items():
-        start[field] = parse_choice(
-            presets, field, f"start.{field}", yaml_tree.scalar(f"start.{field}", node)
-        )
+        key = f"start.{field}"
+        start[field] = parse_choice(presets, field, key, yaml_tree.scalar(key, node))
     return replace(presets, start=start)
 
 
@@ -81,47 +78,43 @@ def parse_names(text: str) -> tuple[str, ...]:
 
 def check_names(given: Sequence[str]) -> tuple[str, ...]:
     """Names that fit on the page and in a link, with their spaces tidied."""
-    names: dict[str, None] = {}
-    for name in (" ".join(each.split()) for each in given):
+    names = tuple(" ".join(each.split()) for each in given)
+    for name, count in Counter(names).items():
         if not name:
-            cause = "an empty name. Give each classifier a name"
-        elif len(name) > MAX_NAME:
-            cause = f"a name of {len(name):,} characters. The limit is {MAX_NAME}"
-        elif "," in name:
-            cause = f"a comma in the name {name!r}. Commas separate the names, so leave it out"
-        elif name in names:
-            cause = f"the name {name!r} twice. Give each classifier its own name"
-        else:
-            names[name] = None
-            continue
-        raise field_error("classifiers", f"has {cause}")
-    return tuple(names)
+            raise field_error("classifiers", "has an empty name. Give each classifier a name")
+        if len(name) > MAX_NAME:
+            raise field_error("classifiers", f"has a name of {len(name)} characters. The limit is {MAX_NAME}")
+        if "," in name:
+            raise field_error("classifiers", f"has a comma in {name!r}. Commas separate names, so remove it")
+        if count > 1:
+            raise field_error("classifiers", f"has the name {name!r} twice. Give each its own name")
+    return names
 
 
 def _vector(key: str, node: Any, check: Callable[[str, Any], Floats]) -> Vector:
-    return tuple(
-        check(key, [numbers.parse_number(key, text) for text in yaml_tree.scalars(key, node)]).tolist()
-    )
+    values = [numbers.parse_number(key, text) for text in yaml_tree.scalars(key, node)]
+    return tuple(check(key, values).tolist())
 
 
 def _named(key: str, node: Any, check: Callable[[str, Any], Floats], size: int) -> dict[str, Vector]:
     vectors: dict[str, Vector] = {}
     _check_choices(key, len(yaml_tree.mapping(key, node)))
     for name, child in node.items():
-        if twin := find_name(vectors, name):
-            raise ValueError(f"{key} has both {twin!r} and {name!r}, which a link cannot tell apart")
-        vectors[yaml_tree.scalar(f"each name in {key}", name)] = vector = _vector(
-            f"{key}.{name}", child, check
-        )
+        if other := find_name(vectors, name):
+            raise ValueError(f"{key} has both {other!r} and {name!r}, which a link cannot tell apart")
+        vector = _vector(f"{key}.{name}", child, check)
+        vectors[yaml_tree.scalar(f"each name in {key}", name)] = vector
         checks.same_length(f"{key}.{name}", len(vector), "prior", size)
     return vectors
 
 
 def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[Any, ...]:
     texts = yaml_tree.scalars(key, node)
-    spaced = not all(isinstance(text, yaml_tree.Crowded) for text in texts[1:])
+    spaced = not all(isinstance(text, yaml_tree.AfterComma) for text in texts[1:])
     for before, text in zip(["", *texts], texts, strict=False):
-        thousands = isinstance(text, yaml_tree.Crowded) and re.fullmatch(r"\d{1,3},\d{3}", f"{before},{text}")
+        thousands = isinstance(text, yaml_tree.AfterComma) and re.fullmatch(
+            r"\d{1,3},\d{3}", f"{before},{text}"
+        )
         if re.fullmatch(r"0\d+", text) or (thousands and spaced):
             raise ValueError(
                 f"{key} has a comma inside a number, {before},{text}, which splits it in two: write 10000 or "
@@ -129,9 +122,8 @@ def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[An
             )
     values = [parse(key, text) for text in texts]
     _check_choices(key, len(values))
-    for value in values:
-        if values.count(value) > 1:
-            raise ValueError(f"{key} lists {value} twice")
+    if repeated := [value for value in values if values.count(value) > 1]:
+        raise ValueError(f"{key} lists {repeated[0]} twice. Remove one")
     return tuple(values)
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from pacbayes.learning.record import expected_fields
@@ -50,8 +50,7 @@ class ClassBound(NamedTuple):
     bound: float
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     inputs: Mapping[str, Any]
     certificate: Certificate
     vote: VoteCertificate | None = None
@@ -101,16 +100,14 @@ def record(inputs: Mapping[str, Any]) -> Record:
     disagreement = checks.number("disagreement", inputs["disagreement"], 0.5 + TOLERANCE)
     # E[W²] + E[W(1 − W)] = E[W], so one of the two cannot be edited on its own.
     if not math.isclose(tandem_loss + disagreement / 2, gibbs.gibbs_loss, rel_tol=TOLERANCE, abs_tol=1e-300):
-        raise Inconsistent(
-            "inputs: tandem_loss + disagreement/2 is not the gibbs_loss of posterior and errors"
-        )
+        raise Inconsistent("tandem_loss + disagreement/2 is not the gibbs_loss of posterior and errors")
     posterior = checks.weights("posterior", inputs["posterior"])
     # A vote errs only where W ≥ ½, and there 2W and 4W² are both 1 or more.
     mistakes = _mistakes(inputs, "vote_mistakes", gibbs.n, min(2 * gibbs.gibbs_loss, 4 * tandem_loss))
     mean_error = float(checks.vector("errors", inputs["errors"]).mean())
     uniform = _mistakes(inputs, "uniform_vote_mistakes", gibbs.n, 2 * mean_error)
     if None not in (mistakes, uniform) and mistakes != uniform and posterior.min() == posterior.max():
-        raise Inconsistent("inputs: the posterior is uniform, but uniform_vote_mistakes is not vote_mistakes")
+        raise Inconsistent("the posterior is uniform, but uniform_vote_mistakes is not vote_mistakes")
     error = None if mistakes is None else mistakes / gibbs.n
     vote = bound_vote(gibbs, posterior, tandem_loss, min(disagreement, 0.5), error)
     uniform_vote = None if uniform is None else UniformVote(uniform / n, holdout_bound(uniform, n, delta))
@@ -122,13 +119,13 @@ def record(inputs: Mapping[str, Any]) -> Record:
 def _best(inputs: Mapping[str, Any], gibbs: Certificate) -> Best | None:
     errors, names = checks.vector("errors", inputs["errors"]), inputs["classifiers"]
     if not isinstance(names, list) or len(names) != errors.size:
-        raise Inconsistent("inputs: classifiers must have one name for each entry of errors")
+        raise Inconsistent("classifiers must have one name for each entry of errors")
     winner = int(errors.argmin())
     mistakes = round(errors[winner] * gibbs.n)
     if not math.isclose(mistakes, errors[winner] * gibbs.n, rel_tol=TOLERANCE):
-        raise Inconsistent(f"inputs: errors[{winner}] is not a whole number of mistakes divided by n")
+        raise Inconsistent(f"errors[{winner}] is not a whole number of mistakes divided by n")
     if errors.size == 1 and mistakes != inputs.get("uniform_vote_mistakes"):
-        raise Inconsistent("inputs: there is one classifier, but uniform_vote_mistakes is not its mistakes")
+        raise Inconsistent("there is one classifier, but uniform_vote_mistakes is not its mistakes")
     share = gibbs.delta if errors.size == 1 else math.nextafter(gibbs.delta / errors.size, 0)
     return Best(names[winner], mistakes / gibbs.n, holdout_bound(mistakes, gibbs.n, share)) if share else None
 
@@ -142,9 +139,9 @@ def _classes(inputs: Mapping[str, Any], gibbs: Certificate) -> tuple[ClassBound,
     if not counts:
         return ()
     if (sum(rows), sum(mistakes)) != (gibbs.n, inputs.get("vote_mistakes")):
-        raise Inconsistent("inputs: the rows and mistakes in classes do not add up to n and vote_mistakes")
+        raise Inconsistent("the rows and mistakes in classes do not add up to n and vote_mistakes")
     if any(wrong > size for wrong, size in zip(mistakes, rows, strict=True)):
-        raise Inconsistent("inputs: one of the classes has more mistakes than rows")
+        raise Inconsistent("one of the classes has more mistakes than rows")
     return tuple(map(ClassBound, counts, rows, mistakes, class_bounds(mistakes, rows, gibbs.delta)))
 
 
@@ -153,9 +150,9 @@ def _mistakes(inputs: Mapping[str, Any], key: str, n: int, most: float) -> int |
         return None
     mistakes = checks.count(key, inputs[key], least=0)
     if mistakes > n:
-        raise Inconsistent(f"inputs: {key} is {mistakes}, which is more than the {n} rows")
+        raise Inconsistent(f"{key} is {mistakes}, which is more than the {n} rows")
     if mistakes / n > most * (1 + TOLERANCE):
-        raise Inconsistent(f"inputs: {key} is {mistakes}, which is more than the errors allow")
+        raise Inconsistent(f"{key} is {mistakes}, which is more than the errors allow")
     return mistakes
 
 
@@ -179,22 +176,19 @@ def verify(text: str) -> list[str]:
     except KeyError as error:
         raise ValueError(f"the key {error} is missing from the saved certificate") from None
     except Inconsistent as error:
-        return [str(error)]
+        return [f"inputs: {error}"]
     fresh = dict.fromkeys(("vote", "uniform_vote", "best", "class_risks")) | fresh  # so an added bound fails
     return [d for key in fresh if key not in _PROSE for d in _differences(key, saved.get(key), fresh[key])]
 
 
 def _differences(name: str, saved: Any, fresh: Any) -> list[str]:
     if isinstance(fresh, dict) and isinstance(saved, dict):
-        return [
-            d for key in fresh | saved for d in _differences(f"{name}.{key}", saved.get(key), fresh.get(key))
-        ]
+        keys = fresh | saved
+        return [d for key in keys for d in _differences(f"{name}.{key}", saved.get(key), fresh.get(key))]
     if isinstance(fresh, list) and isinstance(saved, list) and len(saved) == len(fresh):
         return [d for i, value in enumerate(fresh) for d in _differences(f"{name}[{i}]", saved[i], value)]
     if isinstance(fresh, float) and type(saved) in (int, float) and abs(saved) < 1e308:
         same = math.isclose(saved, fresh, rel_tol=TOLERANCE)
     else:
         same = saved == ("inf" if fresh == math.inf else fresh)
-    return (
-        [] if same else [f"{name} is {json.dumps(saved)[:60]}, but the inputs give {json.dumps(fresh)[:60]}"]
-    )
+    return [] if same else [f"{name} is {json.dumps(saved):.60}, but the inputs give {json.dumps(fresh):.60}"]

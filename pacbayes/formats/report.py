@@ -1,6 +1,5 @@
 """The report on a table: what the command prints and the page shows. It is small, and can be pickled."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -41,8 +40,7 @@ class Bound(NamedTuple):
     bound: float
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     read: str  # the numbers of rows, classifiers and classes, as a sentence
     columns: Columns
     cautions: tuple[Message, ...]
@@ -169,11 +167,9 @@ def _inputs(table: "Table", errors: Floats, posterior: Floats, delta: float) -> 
 
 def _what_was_read(table: "Table", classes: int) -> str:
     n, m = table.losses.shape
-    rows = (
-        f"{n:,} of {table.file_rows:,} rows ({', '.join(table.where)})" if table.where else counted(n, "row")
-    )
-    if table.labels is not None:
-        kind = counted(classes, "class", "classes")
-    else:
+    rows, kind = counted(n, "row"), counted(classes, "class", "classes")
+    if table.where:
+        rows = f"{n:,} of {table.file_rows:,} rows ({', '.join(table.where)})"
+    if table.labels is None:
         kind = "0-1 losses" if table.losses.dtype == bool else "losses in [0, 1]"
     return f"Read {rows}, {counted(m, 'classifier')}, {kind}."

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from pacbayes.formats import cells, text
@@ -18,7 +19,7 @@ MAX_CELLS = 10**8
 _BLOCK = 2**20  # bytes
 
 Flags = NDArray[np.bool_]
-Progress = Callable[[float], None]
+Progress = Callable[[float], object]
 
 
 class Sheet:
@@ -71,8 +72,6 @@ class Sheet:
 
     def read_some(self, columns: list[int]) -> tuple[Codes, list[str]]:
         """Like `read`, but quicker if a column may hold a new value in every row."""
-        import pandas as pd  # slow to import, and most commands read no table
-
         if len(columns) < self._width:
             table = self.read_plain(columns, object, lambda cells: all(map(str.strip, cells[:, 0])))
             if table is not None:

@@ -1,9 +1,7 @@
 """A table of predictions or losses, from the bytes of a CSV or TSV file."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -19,17 +17,16 @@ MAX_BYTES = 2**31
 _DEFAULTS = Settings()
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(NamedTuple):
     sha256: str
     columns: Columns
     cautions: tuple[Message, ...]  # what could be right, but is more often a mistake
-    losses: NDArray[Any]  # examples × classifiers; of booleans if every loss is 0 or 1
     where: tuple[str, ...]
     file_rows: int  # with those that `where` leaves out
-    predictions: NDArray[Any] | None = None  # classes, as numbers
-    labels: NDArray[Any] | None = None  # 0 for a missing value
-    class_names: Mapping[int, str] = field(default_factory=dict)
+    losses: NDArray[Any]  # examples × classifiers; of booleans if every loss is 0 or 1
+    predictions: NDArray[Any] | None  # classes, as numbers
+    labels: NDArray[Any] | None  # 0 for a missing value
+    class_names: dict[int, str]
 
 
 def read_table(data: bytes, settings: Settings = _DEFAULTS, progress: Progress = lambda share: None) -> Table:
@@ -40,16 +37,13 @@ def read_table(data: bytes, settings: Settings = _DEFAULTS, progress: Progress =
 
 def read_rows(sheet: Sheet, roles: ColumnRoles, sha256: str) -> Table:
     """The rest of `read_table`. After a refusal, `roles` still says what is known about each column."""
-    where = roles.settings.where
-    if where:
+    if roles.settings.where:
         select_rows(sheet, roles)
+    predictions = labels = None
     if roles.settings.losses:
-        losses = read_losses(sheet, roles)
-        return Table(sha256, roles.settled(), tuple(sheet.cautions), losses.T, where, sheet.rows)
-    reader = Predictions(sheet, roles)
-    classes = reader.checked()
-    labels, predictions = classes[0], classes[1:]
-    table = Table(
-        sha256, roles.settled(), tuple(sheet.cautions), (predictions != labels).T, where, sheet.rows
-    )
-    return replace(table, predictions=predictions.T, labels=labels, class_names=reader.class_names)
+        losses, names = read_losses(sheet, roles).T, {}
+    else:
+        classes, names = Predictions(sheet, roles).checked()
+        losses, predictions, labels = (classes[1:] != classes[0]).T, classes[1:].T, classes[0]
+    read = roles.settled(), tuple(sheet.cautions), roles.settings.where, sheet.rows
+    return Table(sha256, *read, losses, predictions, labels, names)

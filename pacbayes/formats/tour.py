@@ -12,15 +12,8 @@ from pacbayes.formats.presets import CONTROLS, Presets, read_presets
 from pacbayes.maths.certificate import LABELS
 
 PLACEHOLDER = re.compile(r"\{(before\.)?([^{}]*)\}")
-_FACTS = (
-    *LABELS,
-    *CONTROLS,
-    "confidence",
-    "risk_percent",
-    "posterior_numbers",
-    "errors_numbers",
-    *(f"{name}_formula" for name in LABELS),
-)
+_FACTS = (*LABELS, *CONTROLS, "confidence", "risk_percent", "posterior_numbers", "errors_numbers")
+_PLACEHOLDERS = (*_FACTS, *(f"{name}_formula" for name in LABELS))
 
 
 @dataclass(frozen=True)
@@ -50,9 +43,8 @@ def _steps(tree: Any) -> tuple[Step, ...]:
 def _step(key: str, node: Any, presets: Presets | None) -> Step:
     step = yaml_tree.mapping(key, node, ("title", "start", "change", "watch", "ask", "explain"))
     watch = yaml_tree.scalars(f"watch in {key}", step["watch"])
-    for name in watch:
-        if name not in LABELS:
-            raise ValueError(f"watch in {key} has {name!r}, which is not one of {', '.join(LABELS)}")
+    if unknown := [name for name in watch if name not in LABELS]:
+        raise ValueError(f"watch in {key} has {unknown[0]!r}, which is not one of {', '.join(LABELS)}")
     title, ask, explain = (_prose(f"{part} in {key}", step[part]) for part in ("title", "ask", "explain"))
     start, change = (_controls(f"{part} in {key}", step[part]) for part in ("start", "change"))
     return Step(title, start, change, tuple(watch), ask, explain, presets)
@@ -66,6 +58,6 @@ def _controls(key: str, node: Any) -> dict[str, str]:
 def _prose(key: str, node: Any) -> str:
     text = yaml_tree.scalar(key, node)
     for match in PLACEHOLDER.finditer(text):
-        if match[2] not in _FACTS:
-            raise ValueError(f"{key} has {match[0]}, but the values known are {', '.join(_FACTS)}")
+        if match[2] not in _PLACEHOLDERS:
+            raise ValueError(f"{key} has {match[0]}, but the values known are {', '.join(_PLACEHOLDERS)}")
     return text

@@ -1,14 +1,15 @@
 """A YAML file that people edit by hand, as dictionaries, lists and strings.
 
 Every scalar stays a string, so `No` is a name and `1e-3` is left to the reader of numbers. The tree
-is built from PyYAML's events, because its loaders let a repeated key win in silence and expand aliases
+is built from PyYAML's nodes, because its loaders let a repeated key win in silence and expand aliases
 and nesting without a limit.
 """
 
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import yaml
 
@@ -21,8 +22,8 @@ MAX_DEPTH = 10
 Result = TypeVar("Result")
 
 
-class Crowded(str):
-    """A value with only one character between it and the value before: the 500 of `[2,500]`."""
+class AfterComma(str):
+    """A value with no space between it and the comma before it: the 500 of `[2,500]`."""
 
 
 def shipped(name: str) -> Path:
@@ -34,10 +35,9 @@ def shipped(name: str) -> Path:
 def load(path: Path, interpret: Callable[[Any], Result]) -> Result:
     """What `interpret` makes of a file. The file is read each time, but parsed only when it has changed."""
     try:
-        result: Result = _interpreted(text.read_bytes(path, MAX_BYTES), interpret)
+        return cast(Result, _interpreted(text.read_bytes(path, MAX_BYTES), interpret))
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
-    return result
 
 
 @lru_cache(maxsize=8)
@@ -47,9 +47,9 @@ def _interpreted(data: bytes, interpret: Callable[[Any], Any]) -> Any:
 
 def _tree(source: str) -> Any:
     try:
-        trees = list(
-            _Builder(yaml.parse(source, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))).children(0)
-        )
+        nodes = list(yaml.compose_all(source, yaml.BaseLoader))  # the C loader can crash on deep nesting
+    except RecursionError:
+        raise ValueError(f"the file is nested more than {MAX_DEPTH} levels deep") from None
     except yaml.MarkedYAMLError as error:
         marks = {mark.line + 1: mark for mark in (error.context_mark, error.problem_mark) if mark}
         lines = [*source.splitlines(), "", ""]
@@ -58,65 +58,28 @@ def _tree(source: str) -> Any:
         raise ValueError(f"{where} is not valid YAML: {error.problem}{hint}") from None
     except yaml.YAMLError as error:
         raise ValueError(f"the file is not valid YAML: {str(error).splitlines()[0]}") from None
-    if len(trees) != 1:
-        raise ValueError("the file is split in parts by '---'" if trees else "the file is empty")
-    return trees[0][1]
+    if len(nodes) != 1:
+        raise ValueError("the file is split in parts by '---'" if nodes else "the file is empty")
+    return _plain(nodes[0], count(), 0, source)
 
 
-class _Builder:
-    def __init__(self, events: Iterator[yaml.Event]) -> None:
-        self.events = events
-        self.anchors: dict[str | None, tuple[Any, int]] = {}
-        self.size = 0
-        self.after_comma = (0, -1)  # the line and the column at which a value would be `Crowded`
-
-    def children(self, depth: int) -> Iterator[tuple[int, Any]]:
-        """The line and the value of each node, up to the end of the collection that is open."""
-        for event in self.events:
-            if isinstance(event, yaml.CollectionEndEvent):
-                return
-            if isinstance(event, yaml.NodeEvent) and event.start_mark:
-                line = event.start_mark.line + 1
-                yield line, self.node(event, line, depth)
-
-    def node(self, event: yaml.NodeEvent, line: int, depth: int) -> Any:
-        if depth > MAX_DEPTH:
-            raise ValueError(f"line {line} is nested more than {MAX_DEPTH} levels deep")
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise ValueError(
-                    f"line {line} uses the alias *{event.anchor}, which is not defined before it"
-                )
-            value, size = self.anchors[event.anchor]
-            self.grow(size)
-            return value
-        before = self.size
-        self.grow(1)
-        if isinstance(event, yaml.ScalarEvent):
-            value = event.value.strip()
-            self.grow(len(value) // 100)
-            if (start := event.start_mark) and (end := event.end_mark):
-                value = Crowded(value) if (start.line, start.column) == self.after_comma else value
-                self.after_comma = end.line, end.column + 1
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [child for _, child in self.children(depth + 1)]
-        else:
-            value, entries = {}, self.children(depth + 1)
-            for key_line, key in entries:
-                if not isinstance(key, str):
-                    raise ValueError(f"line {key_line} has a key that is not text: put it in quotes")
-                if key in value:
-                    raise ValueError(f"line {key_line} repeats the key {key!r}")
-                value[key] = next(entries)[1]
-        self.anchors[event.anchor] = value, self.size - before
-        return value
-
-    def grow(self, size: int) -> None:
-        self.size += size
-        if self.size > MAX_VALUES:
-            raise ValueError(
-                f"the file, with its aliases expanded, is past the limit of {MAX_VALUES:,} values"
-            )
+def _plain(node: yaml.Node, counter: Iterator[int], depth: int, source: str) -> Any:
+    if depth > MAX_DEPTH:
+        raise ValueError(f"line {node.start_mark.line + 1} is nested more than {MAX_DEPTH} levels deep")
+    if max(next(counter) for _ in range(1 + len(node.value) // 100)) > MAX_VALUES:  # long text counts more
+        raise ValueError(f"the file, with its aliases expanded, is past the limit of {MAX_VALUES:,} values")
+    if isinstance(node, yaml.ScalarNode):
+        return AfterComma(node.value) if source[node.start_mark.index - 1] == "," else node.value.strip()
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(child, counter, depth + 1, source) for child in node.value]
+    entries: dict[str, Any] = {}
+    for key, child in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise ValueError(f"line {key.start_mark.line + 1} has a key that is not text. Put it in quotes")
+        if key.value.strip() in entries:
+            raise ValueError(f"line {key.start_mark.line + 1} repeats the key {key.value!r}. Remove one")
+        entries[key.value.strip()] = _plain(child, counter, depth + 1, source)
+    return entries
 
 
 def mapping(
@@ -126,12 +89,10 @@ def mapping(
     if not isinstance(node, dict) or not node:
         raise ValueError(f"{key} must hold lines of the form 'name: value'")
     known = [*required, *optional]
-    for name in node:
-        if known and name not in known:
-            raise ValueError(f"{key} has the unknown key {name!r}; its keys are {', '.join(known)}")
-    for name in required:
-        if name not in node:
-            raise ValueError(f"{key} lacks the key {name!r}")
+    if known and (unknown := [name for name in node if name not in known]):
+        raise ValueError(f"{key} has the unknown key {unknown[0]!r}. Its keys are {', '.join(known)}")
+    if missing := [name for name in required if name not in node]:
+        raise ValueError(f"{key} lacks the key {missing[0]!r}. Add it")
     return node
 
 

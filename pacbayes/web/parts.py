@@ -30,10 +30,8 @@ class Parts:
         if part not in self._rendered:
             self._watch_dependencies(part)
             own = self._render(part, name)
-            self._rendered[part] = (
-                own,
-                [each for html in own.values() for each in PLACE.findall(html) if each not in own],
-            )
+            inner = [each for html in own.values() for each in PLACE.findall(html) if each not in own]
+            self._rendered[part] = own, inner
         own, inner = self._rendered[part]
         found = dict(own)
         for each in inner:

@@ -1,5 +1,4 @@
 import pytest
-import yaml
 
 from pacbayes import Experiment
 from pacbayes.formats.numbers import parse_count, parse_number, parse_vector
@@ -50,7 +49,7 @@ def test_another_number_of_classifiers(tmp_path):
         ("[0.8, 0.1, 0.1]", "[0.8, x, 0.1]", "posterior.Good must be a number"),
         ("[0.8, 0.1, 0.1]", "0.8, 0.1, 0.1", "posterior.Good must be a list in brackets"),
         ("[0.8, 0.1, 0.1]", "[0.8, 0.1, 0.1", r"line 15 \('Good.* is not valid YAML"),
-        ("[0.8, 0.1, 0.1]", "&self [*self]", "alias .self, which is not defined"),
+        ("[0.8, 0.1, 0.1]", "&self [*self]", "nested more than 10"),
         ("[0.8, 0.1, 0.1]", "[" * 100_000, "nested more than 10|nesting depth"),
         ("[1, 1, 1]", "[1, 1, 1/0]", "errors.Wrong must be a number"),
         ("[1, 1, 1]", "[1, 1, 2]", "errors.Wrong contains 2.0"),
@@ -83,15 +82,8 @@ def test_a_list_with_no_spaces_at_all_has_no_thousands(edited_presets):
     assert load_presets(edited_presets({"20, 50, 100, 200, 1000, 10000": "20,100,500"})).n == (20, 100, 500)
 
 
-def test_presets_load_without_libyaml(edited_presets, monkeypatch):
-    monkeypatch.delattr(yaml, "CBaseLoader", raising=False)
-    assert load_presets(edited_presets({"10000]": "7777]"})).n[-1] == 7777
-    with pytest.raises(ValueError, match="comma inside a number"):
-        load_presets(edited_presets({"10000]": "7,777]"}))
-
-
 def test_aliases_that_blow_up_are_refused(tmp_path):
-    lines = ["a0: &a0 [1, 1]", *(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]" for i in range(1, 60))]
+    lines = ["a0: &a0 [1, 1]", *(f"a{i}: &a{i} [{f'*a{i - 1}, ' * 20}]" for i in range(1, 9))]
     (tmp_path / "bomb.yaml").write_text("\n".join(lines))
     with pytest.raises(ValueError, match="aliases expanded"):
         load_presets(tmp_path / "bomb.yaml")

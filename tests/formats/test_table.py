@@ -7,7 +7,9 @@ import pytest
 
 from pacbayes.formats import cells, sheet
 from pacbayes.formats.report import report
-from pacbayes.formats.table import DoubtfulColumns, Settings, preview, read_table
+from pacbayes.formats.settings import DoubtfulColumns, Settings
+from pacbayes.formats.table import read_table
+from pacbayes.maths.errors import with_names
 
 CLEAN = "label,a,b,c\n1,1,2,1\n2,2,2,0\n0,1,0,0\n"
 WRONG = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
@@ -21,7 +23,7 @@ def read(text, **settings):
 
 
 def cautions(table):
-    return "\n".join(caution.with_names({"class": "--class"}) for caution in table.cautions)
+    return "\n".join(with_names(caution, {"class": "--class"}) for caution in table.cautions)
 
 
 def named(first, second, third):
@@ -163,7 +165,7 @@ def test_nothing_is_guessed_in_silence(text, label, message):
 
 
 def test_what_is_probably_a_mistake_is_pointed_out():
-    never_wrong, stranger = map(str, read("label,a,copy\n1,1,1\n0,-1,0\n0,0,0\n1,1,1\n").cautions)
+    never_wrong, stranger = map("".join, read("label,a,copy\n1,1,1\n0,-1,0\n0,0,0\n1,1,1\n").cautions)
     assert "Never wrong: copy" in never_wrong
     assert "of a " in stranger
     assert "'-1' in line 3" in stranger
@@ -182,7 +184,7 @@ def test_a_marker_is_right_only_as_a_class_that_was_named():
     text = "label,a,b\nNA,NA,EU\nEU,EU,NA\nNA,NA,NA\nEU,EU,EU\n"
     table = read(text)
     assert table.losses.tolist() == [[1, 1], [0, 1], [0, 0]]
-    assert report(table, 0.05).uniform_vote.error == 2 / 3
+    assert report(table, 0.05).record.uniform_vote.error == 2 / 3
     assert "never counts as right, and line 2, column 'label', holds 'NA'" in cautions(table)
     assert read(text, classes=("NA",)).losses.tolist() == [[0, 1], [0, 1], [0, 0], [0, 0]]
 
@@ -282,12 +284,6 @@ def test_a_cell_of_two_lines_may_lie_across_blocks():
     assert read(text).losses[:, 0].tolist() == [1, 0] * 3000
     with pytest.raises(ValueError, match="line 12002 has 1 cell"):
         read(text + "1\n")
-
-
-def test_the_preview_shows_a_table_that_is_refused():
-    shown = preview(b"Title\n\n,kind,a,\n0,x,w,z\n1,x\n")
-    assert shown.names == ("the unnamed index", "kind", "a", "column 4")
-    assert shown.rows == (("0", "x", "w", "z"), ("1", "x", "", ""))
 
 
 def test_a_report_is_small_and_survives_pickling():

@@ -30,7 +30,7 @@ def page(contents: Contents, query: str = "", progress: bool = False) -> str:
         certificate=start.experiment.certificate(),
         fingerprint=contents.fingerprint,
         styles=assets.styles(contents.views),
-        script=assets.script(contents.views, _HERE / "lookup.js"),
+        script=assets.script(contents.views, _HERE / "read_link.js", _HERE / "lookup.js"),
         packs=_compressed_packs(contents, progress) | {"bokeh": _bokeh()},
     )
 

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pacbayes.formats.columns import ColumnRoles, folded
-from pacbayes.formats.header import Header
+from pacbayes.formats.columns import folded
 from pacbayes.formats.settings import Settings
 
 _FIRST, _LAST, _FLAGGED = 100, 10, 20  # how many columns are shown, of each kind
@@ -29,19 +28,6 @@ def split(text: str) -> tuple[str, ...]:
 def joined(names: Iterable[str]) -> str:
     csv.writer(text := io.StringIO(), lineterminator="").writerow(names)
     return text.getvalue()
-
-
-def preview(header: Header, roles: ColumnRoles | None, doubtful: tuple[str, ...]) -> list[Column]:
-    """The roles that the reader found by itself. Without `roles`, it did not get that far."""
-    found = {}
-    if roles:
-        found = dict.fromkeys(roles.left_out.keys() - roles.ignored, "out") | {roles.label: "label"}
-    columns = []
-    for position, name in enumerate(header.shown_names):
-        role = "doubtful" if name in doubtful else found.get(position, "classifier")
-        cells = [row[position][:80] if position < len(row) else "" for row in header.first_rows[:3]]
-        columns.append(Column(position, name, role, cells))
-    return columns
 
 
 def with_choices(columns: Sequence[Column], settings: Settings) -> list[Column]:

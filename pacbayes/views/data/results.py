@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 
 from pacbayes.formats.record import Record
 from pacbayes.formats.report import Report
-from pacbayes.maths.errors import InputError
 from pacbayes.views.data.columns import Column, with_choices
 from pacbayes.views.data.jobs import TableJob, TableResult
 from pacbayes.views.data.uploads import File, example
-from pacbayes.web.workers import Workers, WorkerStopped
+from pacbayes.web.workers import Workers
 
 _KEPT = 6  # results, so that Back seldom waits
 
@@ -30,7 +29,7 @@ class Shown:
     columns: Sequence[Column] = ()
 
     @property
-    def refusal(self) -> InputError | None:
+    def refusal(self) -> ValueError | None:
         return self.result.problem if self.result else None
 
 
@@ -68,19 +67,19 @@ class Results:
     def _find(self, job: TableJob) -> TableResult | None:
         if job.file is example() and job not in self._results:  # quick enough for a link's first HTML
             self.keep(job, Workers.run_now(job))
-        return self._results.get(job) or self._results.get(job.reading)
+        return self._results.get(job) or self._results.get((job.file, job.settings))
 
     def keep(self, job: TableJob, done: Future[TableResult]) -> None:
         try:
             result = done.result()
-        except WorkerStopped as error:
-            result = TableResult([], problem=InputError(str(error)), crashed=True)
+        except ValueError as error:
+            result = TableResult([], problem=error, crashed=True)
         except Exception as error:
             logging.getLogger("pacbayes").error("A visitor's table failed", exc_info=error)
             cause = f"the work failed ({type(error).__name__}); the server's log has the cause"
-            result = TableResult([], problem=InputError(cause), crashed=True)
+            result = TableResult([], problem=ValueError(cause), crashed=True)
         self._results = dict(list(self._results.items())[1 - _KEPT :])
-        self._results[job.reading if result.unreadable else job] = result
+        self._results[(job.file, job.settings) if result.problem and not result.crashed else job] = result
 
     def forget(self) -> None:
         """All but the last good result: the others may have crashed, and they keep their files in memory."""

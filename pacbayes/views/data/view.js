@@ -11,7 +11,7 @@ function read(file, offset) {
   });
 }
 
-export default function data({ root, page, connection, tools }) {
+export default function data({ root, page, connection }) {
   let newest;
 
   // These messages are `unseen`: until the last, the result on the screen is as current as before.
@@ -49,11 +49,4 @@ export default function data({ root, page, connection, tools }) {
   // One chosen in the first HTML, before this script ran.
   const early = root.querySelector("#choose-file")?.files[0];
   if (early) upload(early);
-
-  tools.certificate = async (app, button, event) => {
-    await connection.settled();
-    if (page.data(button.value) || root.querySelector("[aria-invalid]")) return tools.save(app, button, event);
-    button.dataset.done = "Not yet";
-    setTimeout(() => delete button.dataset.done, 1500);
-  };
 }

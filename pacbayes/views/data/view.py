@@ -17,7 +17,7 @@ from pacbayes.maths.errors import Field, InputError, error_text, with_names
 from pacbayes.plots.kl_plot import kl_marks
 from pacbayes.state import link
 from pacbayes.views.data import columns
-from pacbayes.views.data.jobs import TableJob, TableResult, warm_up
+from pacbayes.views.data.jobs import TableJob, TableResult, import_pandas, workers_for
 from pacbayes.views.data.results import Results, Shown
 from pacbayes.views.data.uploads import MAX_UPLOAD, File, Uploads, example
 from pacbayes.web.experiment_parts import readout
@@ -82,11 +82,8 @@ class DataView(View):
     @param.depends("visit.view", watch=True)
     def _open_on_the_example(self) -> None:
         """Only from the tab, because the link `view=data` means a paper's usual numbers."""
-        if (
-            self.visit.view == self.key
-            and not self.visit.opening
-            and not link.write(self, link.defaults(self))
-        ):
+        untouched = not link.write(self, link.defaults(self))
+        if self.visit.view == self.key and untouched and not self.visit.opening:
             self.data_example = True
 
     @action
@@ -103,7 +100,7 @@ class DataView(View):
     def prepare(self, size: str) -> None:
         """A file is being chosen or sent, which takes about as long as a worker does to start."""
         if self.visit.schedule:
-            warm_up(int(size))
+            workers_for(int(size)).submit(import_pandas)
 
     @action
     def chunk(self, base64: str) -> None:
@@ -128,13 +125,6 @@ class DataView(View):
     def source(self, name: str) -> None:
         """Show the "example", the "paper", or the last "upload"."""
         self._show_table({"example": example(), "upload": next(iter(self._uploads.files), None)}.get(name))
-
-    @action
-    def paper(self, text: str, name: str) -> None:
-        """Set one of a paper's numbers. Even if it is refused, the table is no longer what was asked for."""
-        if name in _PAPER:
-            self._show_table(None)
-            self.visit.set(**{name: text})
 
     def _show_table(self, file: File | None) -> None:
         """Choices go with their table. Those from a link that names none go to the first upload."""
@@ -213,8 +203,8 @@ class DataView(View):
         running, self.shown = self.shown.awaited if self.busy else None, shown
         if not shown.awaited:
             self.cancel()
-        elif shown.awaited != running:
-            self.compute(shown.awaited.workers, shown.awaited, partial(self._finished, shown.awaited))
+        elif (job := shown.awaited) != running:
+            self.compute(workers_for(job.file.size), job, partial(self._finished, job))
 
     def _paper(self, delta: float) -> Shown:
         names = _PAPER if self.data_draws else _PAPER[:3]
@@ -242,50 +232,35 @@ class DataView(View):
     def drop(self) -> Context:
         return {"receiving": self.receiving, "megabytes": MAX_UPLOAD // 2**20}
 
+    def _context(self) -> Context:
+        return {"shown": self.shown, "example": example(), "linked_name": self.data_file, "busy": self.busy}
+
     @param.depends("shown")
     def layout(self) -> Context:
-        shown, last = self.shown, next(iter(self._uploads.files), None)
-        return {
-            "table": bool(self.data_file or self.data_example),
-            "last_upload": last and not (shown.job and shown.job.file is last) and last.name,
-            "paper": _PAPER,
-            "current": bool(self._current()),
-        }
+        last = next(iter(self._uploads.files), None)
+        return self._context() | {"last_upload": last, "paper": _PAPER, "current": self._current()}
 
     @param.depends("shown", "busy")
     def origin(self) -> Context:
-        shown = self.shown
-        return {
-            "name": shown.job.file.name if shown.job else self.data_file,
-            "read": shown.report.read if shown.report and not shown.refusal else "",
-            "busy": self.busy,
-        }
+        return self._context()
 
     @param.depends("shown")
     def messages(self) -> Context:
-        shown, refusal = self.shown, self.shown.refusal
+        report, refusal = self.shown.report, self.shown.refusal
         chosen = any(getattr(self, name) != usual for name, usual in self._no_choices().items())
-        return {
-            "shown": shown,
-            "absent": not shown.job and self.data_file,
+        return self._context() | {
             "problem": refusal and error_text(refusal, _WORDS),
             "doubtful": isinstance(refusal, DoubtfulColumns),
-            "fixes": refusal.fixes if isinstance(refusal, Refusal) else (),
-            "cautions": [with_names(each, _WORDS) for each in shown.report.cautions] if shown.report else [],
+            "cautions": [with_names(each, _WORDS) for each in report.cautions] if report else [],
             "awaiting": chosen and not self.data_hash,
         }
 
     @param.depends("shown")
     def preview(self) -> Context:
-        shown, refusal = self.shown, self.shown.refusal
-        report = None if refusal else shown.report
-        messages = [refusal.args] if refusal else report.cautions if report else []
-        return {
-            "job": shown.job,
-            "report": report,
+        shown = self.shown
+        messages = [shown.refusal.args] if shown.refusal else shown.report.cautions if shown.report else []
+        return self._context() | {
             "columns": columns.shown(shown.columns),
-            "width": len(shown.columns),
-            "example": shown.job and shown.job.file is example(),
             "chosen": shown.job and shown.job.settings != Settings(),
             "needs_decision": any(isinstance(part, Field) for message in messages for part in message),
         }
@@ -303,14 +278,10 @@ class DataView(View):
     def result(self) -> Context:
         shown, current = self.shown, self._current()
         placed = shown.report.record if shown.report else shown.record
+        assumed = shown.report.assumptions if shown.report else placed and assumptions(placed.certificate)
         return {
-            "shown": shown,
             "record": placed,
             "json": current and current.to_json(),
             "marks": placed and kl_marks(placed.certificate),
-            "subject": f"{self.key} {shown.file.short_hash if shown.file else ''}",
-            "assumptions": shown.report.assumptions
-            if shown.report
-            else placed and assumptions(placed.certificate),
-            "example": shown.file is example(),
-        }
+            "assumptions": assumed,
+        } | self._context()

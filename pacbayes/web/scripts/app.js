@@ -4,7 +4,6 @@ import { Connection } from "pacbayes/connection";
 import { listenToControls } from "pacbayes/controls";
 import { Link } from "pacbayes/link";
 import { Page } from "pacbayes/page";
-import { TOOLS } from "pacbayes/tools";
 import * as views from "pacbayes/views";
 
 export class App {
@@ -15,7 +14,6 @@ export class App {
     this.page = new Page(root, ownsPage, (input) => this.connection.isPending(input.name));
     this.link = new Link(ownsPage, (query) => this.connection.send("open", query, { quiet: true }));
     this.connection = new Connection(this.page, this.link, ownsPage);
-    this.tools = { ...TOOLS }; // by a button's data-tool; a view's script may add its own
     root.toggleAttribute("data-linked", ownsPage && !this.link.address.startsWith("about:"));
     if (ownsPage && parent !== window) this.page.addEventListener("shown", () => this.announceReady(), { once: true });
     listenToControls(this);

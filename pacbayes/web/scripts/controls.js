@@ -1,5 +1,7 @@
 // Turns what a visitor does to a control into a message: its name, and its value as text.
 
+import { TOOLS } from "pacbayes/tools";
+
 const SIDEWAYS = 8; // pixels that a finger moves along a slider before it counts as a drag, not a scroll
 
 export function listenToControls(app) {
@@ -14,7 +16,7 @@ export function listenToControls(app) {
     const repeated = event.detail > 1 || connection.isPending(button.name, button.value);
     if (repeated && !("repeat" in button.dataset) && !button.dataset.tool) return;
     connection.sendTyped();
-    if (button.dataset.tool) app.tools[button.dataset.tool](app, button, event);
+    if (button.dataset.tool) TOOLS[button.dataset.tool](app, button, event);
     else if (button.name) connection.send(button.name, button.value);
   });
   root.addEventListener("input", ({ target }) => target.type === "text" && page.edited.add(target));

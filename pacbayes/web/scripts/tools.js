@@ -29,12 +29,11 @@ async function copy(app, button, read) {
 
 async function save(app, button, { detail }, name, read) {
   if (detail > 1) return;
-  try {
-    await current(app);
-  } catch {
-    return flash(button, "Not yet");
-  }
-  const href = URL.createObjectURL(new Blob([await read()]));
+  const text = await current(app)
+    .then(read)
+    .catch(() => null);
+  if (!text) return flash(button, "Not yet");
+  const href = URL.createObjectURL(new Blob([text]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
