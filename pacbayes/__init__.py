@@ -9,8 +9,7 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from pacbayes.learning.ensemble import certify_ensemble
-from pacbayes.learning.model import certify_model
+from pacbayes.learning.model import certify_ensemble, certify_model
 from pacbayes.learning.result import ModelCertificate
 from pacbayes.maths.bernoulli import kl
 from pacbayes.maths.bounds import compare_bounds

@@ -9,7 +9,7 @@ import click
 
 from pacbayes.cli import options
 from pacbayes.cli.terminal import print_reading, print_report, printable
-from pacbayes.formats.numbers import format_numbers
+from pacbayes.formats.numbers import format_value
 from pacbayes.formats.report import report
 from pacbayes.formats.settings import Refusal, Settings
 from pacbayes.maths.errors import InputError
@@ -96,8 +96,8 @@ def _command(settings: Settings) -> str:
             words.extend(word for each in value for word in (flag, each))
         elif isinstance(value, str):
             words.extend([flag, value])
-        elif isinstance(value, float) and format_numbers(value) != option.default:
-            words.extend([flag, format_numbers(value)])
+        elif isinstance(value, float) and format_value(value) != option.default:
+            words.extend([flag, format_value(value)])
     return f"pacbayes certify-table {' '.join(map(_quoted, words))}"
 
 

@@ -4,6 +4,7 @@ import re
 import reprlib
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import Any
 
 from pacbayes.maths import checks
 from pacbayes.maths.errors import field_error
@@ -56,8 +57,10 @@ def parse_vector(name: str, text: str) -> tuple[float, ...]:
     return tuple(parse_number(name, part) for part in listed.split(","))
 
 
-def format_numbers(value: float | Iterable[float]) -> str:
-    """The shortest text that reads back as exactly this number, or these numbers."""
+def format_value(value: Any) -> str:
+    """The shortest text that reads back as exactly this value: text, a switch, a number or numbers."""
+    if value is None or isinstance(value, str):
+        return value or ""
     if isinstance(value, Iterable):
-        return ",".join(map(format_numbers, value))
-    return str(value) if isinstance(value, int) else repr(float(value)).removesuffix(".0")
+        return ",".join(map(format_value, value))
+    return str(int(value)) if isinstance(value, int) else repr(float(value)).removesuffix(".0")

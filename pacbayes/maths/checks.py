@@ -129,8 +129,12 @@ def weights(name: str, value: ArrayLike) -> Floats:
 
 def same_length(name: str, size: int, other: str, other_size: int) -> None:
     if size != other_size:
-        entries = "entry" if size == 1 else "entries"
-        raise InputError(Field(name), f" has {size} {entries} but ", Field(other), f" has {other_size}")
+        raise length_error(name, size, other, other_size)
+
+
+def length_error(name: str, size: int, other: str, other_size: int) -> InputError:
+    entries = "entry" if size == 1 else "entries"
+    return InputError(Field(name), f" has {size} {entries} but ", Field(other), f" has {other_size}")
 
 
 def weights_or_uniform(name: str, value: ArrayLike | None, other: str, size: int) -> Floats:

@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from scipy.special import betaincc
+import numpy as np
+from scipy.special import betaincc, betainccinv
 
 from pacbayes.maths import checks, steps
+from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import Field, InputError
+from pacbayes.maths.inverse import kl_upper
 
+_LEAST_DELTA = 1e-300  # below this, δ·Pᵢ loses digits and could round up by a lot
 # SciPy states no error bound for the binomial tail, so the tail must clear δ by _TAIL_MARGIN, and the
 # answer then rises by _MARGIN. The tests hold the result against mpmath over the whole range below.
 _TAIL_MARGIN = 1e-11
@@ -77,3 +82,25 @@ def why_worthless(bound: float, class_sizes: Sequence[int] = (), predicts_one_cl
     if predicts_one_class:
         reasons.append("The classifier predicts a single class for all the examples.")
     return " ".join(reasons)
+
+
+class Occam(NamedTuple):
+    classifier: int  # from 1
+    mistakes: int
+    rounded: bool  # its error was no whole number of mistakes
+    risk: float
+
+
+def occam(errors: Floats, prior: Floats, n: int, delta: float) -> Occam:
+    """Occam's bound is each classifier's hold-out bound at δ·Pᵢ, so all hold at once. This is the least."""
+    nearest = np.round(errors * n)  # not the ceiling, since 0.07·100 is just above 7 in floats
+    mistakes = nearest + (nearest / n < errors)
+    with np.errstate(under="ignore"):
+        deltas = delta * (prior / prior.sum())
+    usable = (deltas >= _LEAST_DELTA) & (mistakes < n)
+    # Good enough to choose by. Chernoff's bound stands in where SciPy gives NaN, as it can at a huge n.
+    chernoff = kl_upper(mistakes / n, -np.log(np.maximum(deltas, _LEAST_DELTA)) / n)
+    rough = np.where(usable, np.fmin(betainccinv(mistakes + 1, n - mistakes, deltas), chernoff), 1)
+    i = int(np.lexsort((errors, rough))[0])
+    risk = holdout_bound(int(mistakes[i]), n, float(deltas[i])) if usable[i] else 1.0
+    return Occam(i + 1, int(mistakes[i]), bool(mistakes[i] / n != errors[i]), risk)

@@ -133,10 +133,7 @@ def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
 
 
 def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> Marks:
-    """One frame of an animation, on axes that reach `end` and `top`, with the true risk marked.
-
-    Every frame has the same number of points, at the same heights, so that one can glide into the next.
-    """
+    """One frame of an animation, on axes that reach `end` and `top`, with the true risk marked."""
     low, limits = kl_lower(c.gibbs_loss, c.budget), (0.0, end)
     heights = 1.1 * top * np.linspace(0, 1, 15) ** 2
     p = np.append(kl_lower(c.gibbs_loss, heights[:0:-1]), kl_upper(c.gibbs_loss, heights))
@@ -146,7 +143,7 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
     side = 1 if true_risk < end / 2 else -1
     label = [round(true_risk + side * 0.015 * end, 3), "bottom_left" if side > 0 else "bottom_right"]
     labels = _labels(c, low, limits) | {"truth_label": label}
-    labels.pop("excluded_label", None)  # every frame must have the same labels
+    labels.pop("excluded_label", None)  # it would come and go during the animation
     return {
         "figure": kl_truth_figure,
         "data": {

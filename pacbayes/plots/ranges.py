@@ -35,6 +35,6 @@ def budget_tops(budget: float) -> list[float]:
     return sorted(_round_sizes(budget / 0.72, budget / 0.2), key=lambda top: abs(budget / top - 0.55))
 
 
-def steady_reach(risk: float, budget: float) -> tuple[float, float]:
+def animation_axes(risk: float, budget: float) -> tuple[float, float]:
     """The ends of both axes, for an animation in which the upper risk and the budget reach these."""
     return min(1.0, math.ceil(10 * risk + 0.3) / 10), _round_sizes(budget / 0.75, 3 * budget)[0]

@@ -7,7 +7,7 @@ import numpy as np
 import param
 from param.parameterized import Event
 
-from pacbayes.formats.numbers import format_numbers
+from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import CONTROLS, Presets, find_name, load_presets, parse_names
 from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate
@@ -56,17 +56,14 @@ class _OpenSelector(param.Selector[Any]):
     def get_range(self) -> dict[str, Any]:
         """What a widget offers: the presets, and the last two values, whatever they are."""
         own: tuple[Any, ...] = getattr(self.owner, "_offered", {}).get(self.name, ())
-        return {
-            _option(value): value for value in (*self.objects, *own) if value is not None or own[-1] is None
-        }
-
-
-def _option(value: Any) -> str:
-    return "uniform" if value is None else value if isinstance(value, str) else format_numbers(value)
+        values = [value for value in (*self.objects, *own) if value is not None or own[-1] is None]
+        return {format_value(value) or "uniform": value for value in values}
 
 
 class Experiment(param.Parameterized):
     """A posterior, training errors, n and δ as parameters, and the four values that depend on them.
+
+    Any parameter may be a reference, such as a Panel widget, and then follows it.
 
     Parameters
     ----------
@@ -76,12 +73,10 @@ class Experiment(param.Parameterized):
         with ``experiment.param.update(...)``.
     n : int, optional
     delta : float, optional
+    classifiers : str, optional
+        Their names, with commas between them.
     presets : path, optional
         A presets file, which supplies the choices and the defaults.
-
-    Notes
-    -----
-    Any of the five may be a reference, such as a Panel widget, and then follows it.
 
     Examples
     --------

@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl
 import param
 
 from pacbayes.formats import numbers
+from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import MAX_N, Presets, find_name, parse_names
 from pacbayes.maths import checks
 from pacbayes.maths.errors import field_error
@@ -34,12 +35,6 @@ def fields(kind: type[param.Parameterized]) -> dict[str, Any]:
 
 def defaults(model: param.Parameterized) -> dict[str, Any]:
     return {name: field.default for name, field in fields(type(model)).items()}
-
-
-def format_value(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return numbers.format_numbers(int(value) if isinstance(value, bool) else value)
 
 
 def text(model: param.Parameterized, name: str) -> str:
@@ -68,9 +63,8 @@ def texts(query: str, aliases: Mapping[str, str]) -> dict[str, str]:
         if own and own not in given:
             found[own] = typed
             continue
-        alias, _, implied = aliases.get(f"{name}={typed.strip().lower()}", aliases.get(name, name)).partition(
-            "&"
-        )
+        renamed = aliases.get(f"{name}={typed.strip().lower()}", aliases.get(name, name))
+        alias, _, implied = renamed.partition("&")
         name, is_pair, value = alias.partition("=")
         found = dict(parse_qsl(implied)) | found | {name: value if is_pair else typed}
     return found
@@ -89,7 +83,7 @@ def read(model: param.Parameterized, texts: Mapping[str, str]) -> dict[str, Valu
         except ValueError as error:
             problems[name] = error
     if isinstance(model, Experiment):
-        problems |= _misfits(model, values)
+        problems |= _length_errors(model, values)
     model.param.update({name: value for name, value in values.items() if name not in problems})
     return problems
 
@@ -111,11 +105,9 @@ def _parse_experiment_field(presets: Presets, field: str, typed: str) -> Any:
     return value
 
 
-def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, ValueError]:
+def _length_errors(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, ValueError]:
     """The given vectors that are not as long as the others."""
-    sizes = {
-        field: resolve(experiment.presets, field, given[field]).size for field in VECTORS if field in given
-    }
+    sizes = {name: resolve(experiment.presets, name, given[name]).size for name in VECTORS if name in given}
     if given.get("classifiers"):
         sizes["classifiers"] = len(parse_names(given["classifiers"]))
     if not sizes:
@@ -123,17 +115,8 @@ def _misfits(experiment: Experiment, given: Mapping[str, Any]) -> dict[str, Valu
     size = vector_of(experiment, "posterior").size
     if "posterior" in sizes and sizes["posterior"] == sizes.get("errors"):
         size = sizes["posterior"]
-    problems = {}
-    for field, found in sizes.items():
-        try:
-            other = "errors" if field == "posterior" else "posterior"
-            checks.same_length(
-                field, found, other, sizes.get(other, size) if field in ("posterior", "errors") else size
-            )
-        except ValueError as error:
-            if found != size:
-                problems[field] = error
-    return problems
+    other = {name: "errors" if name == "posterior" else "posterior" for name in sizes if sizes[name] != size}
+    return {name: checks.length_error(name, sizes[name], other[name], size) for name in other}
 
 
 def _parse(name: str, field: Any, typed: str) -> Any:

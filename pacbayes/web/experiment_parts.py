@@ -4,18 +4,12 @@ from typing import Any
 
 import param
 
-from pacbayes.formats.numbers import format_numbers
+from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import CONTROLS
 from pacbayes.maths.certificate import Certificate
 from pacbayes.plots.kl_plot import kl_marks
-from pacbayes.state.experiment import (
-    VECTORS,
-    Experiment,
-    classifier_names,
-    has_preset_prior,
-    starting_values,
-    vector_of,
-)
+from pacbayes.state import experiment as state
+from pacbayes.state.experiment import VECTORS, Experiment, classifier_names, vector_of
 from pacbayes.web.view import Context, Grid, View, action
 
 
@@ -35,7 +29,7 @@ class ExperimentParts(View):
 
     @action
     def reset(self, _: str) -> None:
-        start = starting_values(self.experiment.presets)
+        start = state.starting_values(self.experiment.presets)
         self.experiment.param.update(start)
         self.visit.clear_error(*start)
 
@@ -64,13 +58,12 @@ class ExperimentParts(View):
         c, numbers = self.experiment.certificate(), vectors(self.experiment)
         warnings = []
         if c.kl_divergence == float("inf"):
-            warnings.append(
-                "The posterior has weight where the prior has none, so KL is infinite and the bound is 1."
-            )
-        if not has_preset_prior(self.experiment) and max(numbers["prior"]) - min(numbers["prior"]) > 1e-9:
-            warnings.append(
-                "The prior must be chosen before seeing the data, or the certificate does not hold."
-            )
+            warnings.append("The posterior has weight where the prior has none, so KL is infinite.")
+        if (
+            not state.has_preset_prior(self.experiment)
+            and max(numbers["prior"]) - min(numbers["prior"]) > 1e-9
+        ):
+            warnings.append("The prior must be chosen before seeing the data, or the bound does not hold.")
         return readout(c, vectors=numbers, warnings=warnings)
 
     @param.depends("experiment.certificate")
@@ -81,6 +74,6 @@ class ExperimentParts(View):
     def tools(self) -> Context:
         e, numbers = self.experiment, vectors(self.experiment)
         prior = f", prior={numbers['prior']}" if len(set(numbers["prior"])) > 1 else ""
-        settings = f"n={int(e.n)}, delta={format_numbers(e.delta)}{prior}"
+        settings = f"n={int(e.n)}, delta={format_value(e.delta)}{prior}"
         call = f"certify({numbers['posterior']}, {numbers['errors']}, {settings})"
         return {"python": f"from pacbayes import certify\n\n{call}\n"}

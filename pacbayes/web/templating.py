@@ -16,10 +16,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from pacbayes.formats.numbers import format_numbers
+from pacbayes.formats.numbers import format_value
 from pacbayes.maths import certificate, printing
 from pacbayes.plots.canvas import Marks, figure_json
-from pacbayes.plots.svg import page_svg
+from pacbayes.plots.svg import page_svg, standalone_svg
 
 Fragments = dict[str, str]
 
@@ -39,19 +39,14 @@ def _source(path: str) -> str:
 
 def _label(value: Any) -> str:
     """A choice as its button shows it: 1/3, where that is exact and the decimals run on."""
-    text = value if isinstance(value, str) else format_numbers(value)
-    if (
-        isinstance(value, float)
-        and len(text) > 8
-        and float(ratio := Fraction(value).limit_denominator(999)) == value
-    ):
-        return str(ratio)
-    return text
+    text = format_value(value)
+    ratio = isinstance(value, float) and len(text) > 8 and Fraction(value).limit_denominator(999)
+    return str(ratio) if ratio and float(ratio) == value else text
 
 
 def _entry(value: float) -> str:
     """A weight or an error where room is short: exact if it can be, and never rounded to 0 or 1."""
-    if len(exact := format_numbers(value)) <= 7:
+    if len(exact := format_value(value)) <= 7:
         return exact
     texts = (f"{value:.{digits}g}" for digits in range(3 if value >= 1e-3 else 2, 18))
     return next(text for text in texts if text != "1")
@@ -65,7 +60,7 @@ TEMPLATES = _Environment(
     undefined=jinja2.StrictUndefined,
 )
 TEMPLATES.filters.update(
-    exact=lambda value: value if isinstance(value, str) else format_numbers(value),
+    exact=format_value,
     label=_label,
     entry=_entry,
     short=lambda value, digits=3: f"{value:.{digits}g}".replace("inf", "∞"),
@@ -127,3 +122,9 @@ def compose(fragments: Mapping[str, str], name: str = "root") -> Markup:
     if name == "still":
         return Markup(page_svg(json.loads(fragments["plot:kl"])))
     return Markup(PLACE.sub(lambda match: compose(fragments, match[1]), fragments.get(name, "")))
+
+
+def saved_plot(fragments: Fragments) -> str:
+    """The file for "Save plot as SVG": the page's kl plot, under its sentence and warnings."""
+    sentence, *warnings = map(Markup.striptags, compose(fragments, "sentence").split("<small>"))
+    return standalone_svg(json.loads(fragments["plot:kl"]), sentence, warnings)

@@ -16,9 +16,8 @@ from pacbayes.state.experiment import Experiment, starting_values
 from pacbayes.web import templating
 from pacbayes.web.experiment_parts import ExperimentParts
 from pacbayes.web.parts import Part, Parts
-from pacbayes.web.saved_plot import saved_plot
 from pacbayes.web.shell import RefusedText, Shell, is_local
-from pacbayes.web.templating import Fragments
+from pacbayes.web.templating import Fragments, saved_plot
 from pacbayes.web.view import View, action
 
 LOG = logging.getLogger("pacbayes")
@@ -69,8 +68,8 @@ class Visit(Shell):
         self.sent: Fragments = {}  # what the subscribers have
         self._shared_at, self._only, self._depth = shared_at, only, 0
         self._objects: list[param.Parameterized] = [self.experiment, self, *self.views.values()]
-        self._owners = {name: model for model in self._objects for name in link.fields(type(model))}
-        self._aliases = {old: new for view in views for old, new in view.aliases.items()}
+        self.owners = {name: model for model in self._objects for name in link.fields(type(model))}
+        self.aliases = {old: new for view in views for old, new in view.aliases.items()}
         self._personal = {name for view in views for name in view.personal}
         self._parts = Parts(self._render, self._find_part, self._publish)
         self._parts.watch(self.experiment)
@@ -85,16 +84,16 @@ class Visit(Shell):
             texts |= link.write(model, self._defaults(model))
         if self.implied_view(texts) not in ("", self.view):
             texts = texts | {"view": self.view}
-        for name in link.texts(urlencode(texts), self._aliases):  # or an alias would imply another value
-            texts.setdefault(name, link.text(self._owners[name], name))
+        for name in link.texts(urlencode(texts), self.aliases):  # or an alias would imply another value
+            texts.setdefault(name, link.text(self.owners[name], name))
         return urlencode({name: text for name, text in texts.items() if name not in without}, safe=",")
 
     @action
     def open(self, query: str) -> None:
         """Be in the state that a link describes. Bad values go to `link_errors`; the others apply."""
-        texts = link.texts(query, self._aliases)
+        texts = link.texts(query, self.aliases)
         if "view" not in texts and (implied := self.implied_view(texts)):
-            texts = link.texts(f"view={implied}&{query}", self._aliases)
+            texts = link.texts(f"view={implied}&{query}", self.aliases)
         problems: dict[str, ValueError] = {}
         with self.batch_updates():
             self.opening, self.refused = True, {}
@@ -109,13 +108,11 @@ class Visit(Shell):
                 self.experiment.param.update(self._default_experiment())
                 problems |= link.read(self.experiment, texts)
             self.link_errors = problems
-            self.alerts += tuple(
-                f"The link's {name} was ignored: {error}" for name, error in problems.items()
-            )
+            self.alerts += tuple(f"The link's {name} was ignored: {why}" for name, why in problems.items())
 
     def implied_view(self, names: Iterable[str]) -> str:
         """The view for a link that names none: the one view that shows all of these fields, or else ""."""
-        owners = {self._owners.get(name) for name in set(names) - self._personal}
+        owners = {self.owners.get(name) for name in set(names) - self._personal}
         views = [view for view in self.views.values() if view in owners]
         if len(views) == 1 and (self.experiment not in owners or isinstance(views[0], ExperimentParts)):
             return views[0].key
@@ -144,7 +141,7 @@ class Visit(Shell):
 
     def handler(self, name: str) -> Callable[[str], None]:
         """What a control of this name does: it sets a parameter, or calls an action."""
-        if name in self._owners:
+        if name in self.owners:
             return lambda value: self.set(**{name: value})
         method, *path = name.split(".")
         for model in self.views[self.view], *self._objects[1:]:
@@ -154,27 +151,25 @@ class Visit(Shell):
 
     def set(self, **texts: str) -> None:
         for name, text in texts.items():
-            if errors := link.read(self._owners[name], {name: text}):
+            if errors := link.read(self.owners[name], {name: text}):
                 raise errors[name]
             self.clear_error(name)
 
     def clear_error(self, *names: str) -> None:
         """Drop the refused text of these controls, and of any that stand for these parameters."""
-        kept = {
-            key: each for key, each in self.refused.items() if key not in names and each.field not in names
-        }
+        kept = {key: each for key, each in self.refused.items() if {key, each.field}.isdisjoint(names)}
         if len(kept) < len(self.refused):
             self.refused = kept
 
     def error_text(self, error: ValueError) -> str:
         """An error that calls each field by its label."""
-        labels = {name: link.fields(type(model))[name].label for name, model in self._owners.items()}
+        labels = {name: link.fields(type(model))[name].label for name, model in self.owners.items()}
         return error_text(error, labels)
 
     def control(self, name: str, label: str = "", text: str = "") -> ControlState:
         """A parameter as a control; or an action, with the label and the text given."""
         choices, doc = (), ""
-        if model := self._owners.get(name):
+        if model := self.owners.get(name):
             field = model.param[name]
             label, text = label or str(field.label), link.text(model, name)
             choices, doc = getattr(field, "objects", ()), field.doc or ""
@@ -268,6 +263,5 @@ class Visit(Shell):
     def _render(self, part: Part, name: str) -> Fragments:
         model, method = part
         shared = {"control": self.control, "offline": self.offline}
-        return templating.render(
-            templating.template(type(model), method), name, shared | getattr(model, method)()
-        )
+        source = templating.template(type(model), method)
+        return templating.render(source, name, shared | getattr(model, method)())

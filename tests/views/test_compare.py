@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from mpmath import mp
 
-from pacbayes.views.compare.occam import occam
+from pacbayes.maths.holdout import occam
 from tests import oracle
 from tests.visiting import Screen
 

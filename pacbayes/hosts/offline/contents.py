@@ -11,15 +11,15 @@ from urllib.parse import urlencode
 
 import pacbayes
 from pacbayes.formats import yaml_tree
+from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import CONTROLS, Presets, load_presets
 from pacbayes.state import link
 from pacbayes.state.experiment import Experiment
-from pacbayes.views import VIEWS
+from pacbayes.views import ALIASES, VIEWS
 from pacbayes.web.view import View
 from pacbayes.web.visit import Visit
 
 MAX_COMBINATIONS = 5000  # of the presets
-ALIASES = {old: new for view in VIEWS for old, new in view.aliases.items()}
 
 Axes = dict[str, list[str]]  # a grid, as a link writes its values
 Kind = TypeVar("Kind", bound=Visit)
@@ -48,7 +48,7 @@ class Contents:
 
     @property
     def name(self) -> str:
-        """The name of its file in a site. Adding a view keeps the name, so that pages already built stay right."""
+        """Of its file in a site. Adding a view keeps the name, so pages that are built stay right."""
         own = sorted((key, path.read_bytes()) for key, path in self.files.items())
         presets = self.presets if isinstance(self.presets, Presets) else load_presets(self.presets)
         return f"pacbayes-{_digest(presets, own)}.html"
@@ -66,7 +66,7 @@ class Contents:
 
 def grids(view: View) -> list[Axes]:
     return [
-        {name: [link.format_value(value) for value in values] for name, values in grid.items()}
+        {name: [format_value(value) for value in values] for name, values in grid.items()}
         for grid in view.choices()
     ]
 
@@ -78,9 +78,7 @@ def offered_state(visit: Visit) -> dict[str, str]:
         text = visit.control(name).accepted
         if not (fitting := [axes for axes in own if text in axes.get(name, [text])]):
             choices = ", ".join(dict.fromkeys(each for axes in own for each in axes[name]))
-            raise ValueError(
-                f"{name} cannot be {text!r} in {visit.view} without a server. Choose from {choices}"
-            )
+            raise ValueError(f"{name} cannot be {text!r} without a server. Choose from {choices}")
         own = fitting
     return {name: visit.control(name).accepted for name in own[0]}
 
@@ -105,9 +103,8 @@ def view_named(name: str) -> type[View]:
 
 def views_named(names: Iterable[str]) -> tuple[type[View], ...]:
     """In the order given, the first being home. "all" stands for every view that needs no server."""
-    groups = (
-        offline_views().values() if name.strip().lower() == "all" else [view_named(name)] for name in names
-    )
+    every = offline_views().values()
+    groups = (every if name.strip().lower() == "all" else [view_named(name)] for name in names)
     return tuple(dict.fromkeys(view for group in groups for view in group))
 
 

@@ -8,24 +8,17 @@ from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
-from markupsafe import Markup
+from markupsafe import escape
 
 from pacbayes.formats.numbers import parse_vector
-from pacbayes.formats.presets import CONTROLS, find_name
-from pacbayes.hosts.offline.contents import (
-    ALIASES,
-    Contents,
-    describe,
-    offered_state,
-    offline_views,
-    view_named,
-)
+from pacbayes.formats.presets import CONTROLS
+from pacbayes.hosts.offline.contents import Contents, describe, offered_state, offline_views, view_named
 from pacbayes.hosts.offline.example import example_presets, is_example
 from pacbayes.maths.certificate import LABELS
 from pacbayes.plots.svg import standalone_svg
 from pacbayes.state import link
 from pacbayes.state.experiment import FIELDS, VECTORS, Experiment, vector_of
-from pacbayes.views import VIEWS
+from pacbayes.views import ALIASES, VIEWS
 from pacbayes.web import templating
 from pacbayes.web.shell import Shell
 from pacbayes.web.view import View
@@ -62,10 +55,8 @@ class Embed:
 
     def captioned(self, html: str) -> str:
         """For a host that has no figures of its own."""
-        figure = Markup(
-            '<figure style="width: 100%; margin-inline: 0">{}<figcaption>{}</figcaption></figure>'
-        )
-        return str(figure.format(Markup(html), self.caption)) if self.caption else html
+        figure = f'<figure style="width: 100%; margin-inline: 0">{html}<figcaption>'
+        return f"{figure}{escape(self.caption)}</figcaption></figure>" if self.caption else html
 
 
 def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Embed:
@@ -82,9 +73,7 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
     contents = replace(contents, views=(type(visit.views[visit.view]),))
     names = link.texts(urlencode(texts), ALIASES)
     if others := {*(_OWNERS[name] for name in names if name in _OWNERS), *paths} - {visit.view}:
-        raise ValueError(
-            f"the view is {visit.view}, but an option belongs to {min(others)}. Remove one of them"
-        )
+        raise ValueError(f"the view is {visit.view}, but an option belongs to {min(others)}. Remove one")
 
     example = None
     # A view with a file of its own, such as the tour, refers to the presets by name.
@@ -127,10 +116,8 @@ def _opened(contents: Contents, texts: Mapping[str, str]) -> Visit:
     visit = contents.visit(Visit)
     # No preset fits another number of classifiers, but a uniform posterior still has a meaning.
     with suppress(KeyError, ValueError):
-        size = len(parse_vector("errors", texts["errors"]))
-        if size != len(visit.experiment.presets.prior) and find_name(
-            ["uniform"], texts.get("posterior", "uniform")
-        ):
+        size, posterior = len(parse_vector("errors", texts["errors"])), texts.get("posterior", "uniform")
+        if size != len(visit.experiment.presets.prior) and posterior.strip().lower() == "uniform":
             texts = {**texts, "posterior": ",".join([f"1/{size}"] * size)}
     visit.open(urlencode(texts))
     if problems := [*visit.link_errors.values(), *visit.alerts]:

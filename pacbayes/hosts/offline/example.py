@@ -15,9 +15,8 @@ def is_example(experiment: Experiment) -> bool:
     """Whether the experiment has a value that its presets do not offer."""
     presets = experiment.presets
     offered = all(getattr(experiment, field) in getattr(presets, field) for field in CONTROLS)
-    return not (
-        offered and has_preset_prior(experiment) and classifier_names(experiment) == presets.classifiers
-    )
+    same_names = classifier_names(experiment) == presets.classifiers
+    return not (offered and same_names and has_preset_prior(experiment))
 
 
 def example_presets(experiment: Experiment) -> Presets:

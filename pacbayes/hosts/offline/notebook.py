@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import check_names
 from pacbayes.hosts.offline import export
 from pacbayes.hosts.offline.embed import Embed, read_embed
-from pacbayes.state import link
 
 
 class Figure:
@@ -58,4 +58,4 @@ def _as_text(name: str, value: Any) -> str:
     numbers = np.asarray(value)
     if numbers.ndim > 1 or numbers.dtype.kind not in "biuf":
         raise ValueError(f"{name} must be text, a number or a flat list of numbers, not {value!r:.60}")
-    return link.format_value(numbers.tolist())
+    return format_value(numbers.tolist())

@@ -13,8 +13,7 @@ from bs4 import BeautifulSoup
 from pacbayes.hosts.offline.contents import Axes
 from pacbayes.state import link
 from pacbayes.web.parts import Part
-from pacbayes.web.saved_plot import saved_plot
-from pacbayes.web.templating import Fragments
+from pacbayes.web.templating import Fragments, saved_plot
 from pacbayes.web.visit import Visit
 
 State = Mapping[str, str]  # fields of the link
@@ -27,7 +26,6 @@ class Recorder(Visit):
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
-        self.owners = self._owners
         self._rendered: dict[Hashable, Fragments] = {}
         self._dependencies = cache(lambda part: part[0].param.method_dependencies(part[1]))
         self._modes: dict[Hashable, str] = {}
@@ -77,11 +75,9 @@ class Recorder(Visit):
             modes = {}
             for embed, present in (0, 1), (1, 0), (1, 1):
                 with self.param.update(embed=bool(embed), present=bool(present)):
-                    modes[f"{embed}{present}"] = changed = {
-                        name: text
-                        for name, text in self.fragments().items()
-                        if name != "link" and text != frame.get(name)
-                    }
+                    changed = dict(sorted(self.fragments().items() - frame.items()))
+                changed.pop("link")
+                modes[f"{embed}{present}"] = changed
                 self._changed_by_modes.update(changed)
             self._modes[signature()] = json.dumps(modes)
         return self._modes[signature()]
@@ -90,11 +86,8 @@ class Recorder(Visit):
         actions: dict[str, State] = {}
         for html in frame.values():
             if html not in self._actions_in:
-                self._actions_in[html] = {
-                    f"{name}={value}": self._set_by(name, value, state)
-                    for name, value in _buttons(html)
-                    if name not in self.owners
-                }
+                found = [(name, value) for name, value in _buttons(html) if name not in self.owners]
+                self._actions_in[html] = {"=".join(each): self._set_by(*each, state) for each in found}
             actions |= self._actions_in[html]
         return json.dumps(actions)
 
@@ -130,7 +123,5 @@ class Recorder(Visit):
 
 
 def _buttons(html: str) -> list[tuple[str, str]]:
-    found = BeautifulSoup(html, "html.parser").select("button[name]") if "<button" in html else ()
-    return [
-        (str(each["name"]), str(each.get("value", ""))) for each in found if not each.has_attr("disabled")
-    ]
+    found = BeautifulSoup(html, "html.parser").select("button[name]:enabled") if "<button" in html else ()
+    return [(str(each["name"]), str(each.get("value", ""))) for each in found]

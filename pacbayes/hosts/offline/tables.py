@@ -10,9 +10,9 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
+from pacbayes.formats.numbers import format_value
 from pacbayes.hosts.offline.contents import Axes, grids
 from pacbayes.hosts.offline.recorder import Recorder
-from pacbayes.state import link
 from pacbayes.state.experiment import VECTORS
 from pacbayes.web.templating import Fragments
 from pacbayes.web.view import View
@@ -78,17 +78,12 @@ def _index(recorder: Recorder, offered: dict[str, list[Axes]]) -> dict[str, Any]
     """All that it takes to read and write a link."""
     recorder.open("")
     defaults = {name: recorder.text(name) for name in recorder.owners}
-    defaults |= {
-        name: link.format_value(value)
-        for view in recorder.views.values()
-        for name, value in link.defaults(view).items()
-    }
     with recorder.param.update(alerts=("{alerts}",)):
         notices = recorder.fragments()["notices"]
     return {
         "defaults": defaults,
         "owners": {name: model.key for name, model in recorder.owners.items() if isinstance(model, View)},
-        "aliases": {old: new for view in recorder.views.values() for old, new in view.aliases.items()},
+        "aliases": recorder.aliases,
         "pageChoices": {"view": list(offered), "theme": recorder.param["theme"].objects}
         | {name: ["0", "1"] for name in ("embed", "present")},
         "vectors": {name: recorder.experiment.presets.named(name) for name in VECTORS},
@@ -100,11 +95,8 @@ def _index(recorder: Recorder, offered: dict[str, list[Axes]]) -> dict[str, Any]
 
 def _grid(recorder: Recorder, key: str, axes: Axes) -> dict[str, Any]:
     recorder.open_grid(key, axes)
-    usual = {
-        name: link.format_value(value)
-        for name, value in (recorder.views[key].default_experiment() or {}).items()
-    }
-    on_return = {
-        name: text for name, text in recorder.on_return(key).items() if text != axes.get(name, [text])[0]
-    }
+    implied = recorder.views[key].default_experiment() or {}
+    usual = {name: format_value(value) for name, value in implied.items()}
+    after = recorder.on_return(key)
+    on_return = {name: after[name] for name in axes if after.get(name, axes[name][0]) != axes[name][0]}
     return {"axes": axes, "usual": usual, "onReturn": on_return}

@@ -14,6 +14,7 @@ from pacbayes.web import assets
 from pacbayes.web.visit import Visit
 
 _HOME = VIEWS[:1]
+_SCRIPT = assets.script(_HOME, Path(__file__).with_name("pane.js"))
 
 
 class ExplorerPane(MessageChannel):
@@ -22,9 +23,7 @@ class ExplorerPane(MessageChannel):
     fragments = param.Dict({}, doc="What to show until Python answers, and in a saved notebook.")
     css = param.String(assets.styles(_HOME))
 
-    _esm = (
-        f"{assets.script(_HOME, Path(__file__).with_name('pane.js'))}export const render = pacbayes.render;"
-    )
+    _esm = f"{_SCRIPT}export const render = pacbayes.render;"
 
     def __init__(self, experiment: Experiment, only: str, **layout: Any) -> None:
         visit = Visit(_HOME, experiment, only=only, embed=True)
@@ -65,9 +64,8 @@ class Explorer(Viewer, Layoutable):
 
     @cached_property
     def _whole(self) -> ExplorerPane:
-        return ExplorerPane(
-            self.experiment, "page", **{key: self.param[key] for key in Layoutable.param if key != "name"}
-        )
+        layout = {key: self.param[key] for key in Layoutable.param if key != "name"}
+        return ExplorerPane(self.experiment, "page", **layout)
 
     @cached_property
     def controls(self) -> ExplorerPane:

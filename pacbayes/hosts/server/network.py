@@ -22,10 +22,8 @@ def routing_table() -> str:
     try:
         if sys.platform == "linux":
             return Path("/proc/net/route").read_text()
-        return subprocess.run(
-            ["netstat", "-rn"], capture_output=True, text=True, errors="replace", timeout=5
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
+        return subprocess.check_output(["netstat", "-rn"], text=True, errors="replace", timeout=5)
+    except (OSError, subprocess.SubprocessError):
         return ""
 
 

@@ -1,6 +1,5 @@
 """Starting the server, and saying where it is."""
 
-import errno
 import gc
 import os
 import sys
@@ -18,7 +17,7 @@ from tornado.netutil import bind_sockets
 from tornado.process import task_id
 
 from pacbayes.hosts.panel.page import serve_page
-from pacbayes.hosts.server import network, preview, scripts, stopping, websocket
+from pacbayes.hosts.server import network, routes, stopping, websocket
 from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web.visit import Visit
@@ -47,21 +46,20 @@ def run(
     shared = network.public_urls(public_host) or own  # a container's own addresses are no use outside it
 
     def page() -> Any:  # returns nothing: it fills the document itself
-        serve_page(presets, files, shared_at=next(iter(shared), ""), preview_suffix=preview.SUFFIX)
+        serve_page(presets, files, shared_at=next(iter(shared), ""), preview_suffix=routes.PREVIEW)
 
     # The forks hold one end of this pipe and the parent the other, so they stop however it does.
     parent, (orphaned, alive) = os.getpid(), os.pipe()
     visit.html()  # so that no visitor waits for the templates to compile and the figure to build
     websocket.install_handler()
     gc.freeze()  # Panel collects garbage after visitors leave; this keeps the imports out of that pause
-    preview_route = f"/app{preview.SUFFIX}", preview.Preview, {"presets": presets, "files": files}
     server = get_server(
         {"/app": page},
         port=port,
         address=address,
         websocket_origin=network.allowed_origins(port, share, public_host),
         num_procs=processes,
-        extra_patterns=[*scripts.ROUTES, preview_route],
+        extra_patterns=routes.routes(presets, files),
         compress_response=True,
     )
     stopping.stop_on_signals()  # again, because Panel has just set a handler of its own
@@ -81,10 +79,7 @@ def _check_port(port: int, address: str) -> None:
         for listener in bind_sockets(port, address):
             listener.close()
     except OSError as error:
-        cause = (
-            "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
-        )
-        raise ValueError(f"port {port} {cause}: choose another with --port") from None
+        raise ValueError(f"port {port} cannot be used: {error.strerror}. Try another --port") from None
 
 
 def _announce(local: str, shared: list[str], share: bool) -> None:

@@ -9,12 +9,12 @@ import param
 from pacbayes.maths import steps
 from pacbayes.maths.bounds import BOUNDS, compare_bounds
 from pacbayes.maths.certificate import Certificate
+from pacbayes.maths.holdout import occam
 from pacbayes.maths.printing import confidence_percent
 from pacbayes.maths.samples import samples_needed
 from pacbayes.plots.chart import Axis, Chart, Series, chart_marks, risk_against_n
 from pacbayes.plots.kl_plot import kl_marks
 from pacbayes.state.experiment import classifier_names, vector_of
-from pacbayes.views.compare.occam import occam
 from pacbayes.web.experiment_parts import ExperimentParts
 from pacbayes.web.view import Context, Grid
 

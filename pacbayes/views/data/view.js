@@ -14,20 +14,20 @@ function read(file, offset) {
 export default function data({ root, page, connection }) {
   let newest;
 
-  // These messages are `unseen`: until the last, the result on the screen is as current as before.
+  // These messages are `background`: until the last, the result on the screen is as current as before.
   async function upload(file) {
     newest = file;
-    await connection.send("upload", `${file.size} ${file.name}`, { unseen: true });
+    await connection.send("upload", `${file.size} ${file.name}`, { background: true });
     for (let offset = 0; offset < file.size && page.data("receiving"); offset += CHUNK) {
       const chunk = await read(file, offset);
       if (newest !== file) return;
       root.querySelector("#sent")?.setAttribute("value", `${offset / file.size}`);
-      await connection.send("chunk", chunk, { unseen: true });
+      await connection.send("chunk", chunk, { background: true });
     }
   }
 
   root.addEventListener("click", ({ target }) => {
-    if (target.id === "choose-file") connection.send("prepare", "0", { unseen: true });
+    if (target.id === "choose-file") connection.send("prepare", "0", { background: true });
   });
   root.addEventListener("change", ({ target }) => {
     if (target.id !== "choose-file" || !target.files.length) return;

@@ -9,6 +9,7 @@ from typing import Any
 
 import param
 
+from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import MAX_N
 from pacbayes.formats.record import Record, record
 from pacbayes.formats.settings import DoubtfulColumns, Refusal, Settings
@@ -176,7 +177,7 @@ class DataView(View):
         elif what == "forget":
             settings = Settings()
         texts = {f"data_{name}": columns.joined(getattr(settings, name)) for name in _LISTS}
-        texts |= {"data_label": settings.label or "", "data_losses": link.format_value(settings.losses)}
+        texts |= {"data_label": settings.label or "", "data_losses": format_value(settings.losses)}
         if link.read(self, texts | {"data_hash": job.file.short_hash}):
             raise ValueError("A link cannot hold so many names. Use the command pacbayes certify-table")
 

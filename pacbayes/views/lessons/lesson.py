@@ -1,7 +1,6 @@
 """What a lesson is. Each has a module in course/, and a template of the same name that extends frame.html."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import param
@@ -27,13 +26,8 @@ class LessonControl(NamedTuple):
 FAILURE_PROBABILITY = LessonControl("Failure probability δ", (0.05, 0.5, 0.9), DELTA)
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     title: str
     controls: Mapping[str, LessonControl]  # in a link, each is lesson_<name>, and one name is one control
     run: Callable[..., Context]  # from the controls, by name, to what the template shows
     seeds: int = 0  # a lesson that draws at random takes `seed` too; a page with no server offers this many
-
-    @property
-    def key(self) -> str:
-        return self.run.__module__.rpartition(".")[2]

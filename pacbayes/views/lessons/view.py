@@ -40,20 +40,21 @@ class Lessons(param.parameterized_class("Controls", _CONTROLS, View)):  # type: 
 
     @action
     def open_lesson(self, key: str) -> None:
-        """With its controls set to show its point. A link cannot, because released links keep their numbers."""
+        """Also set the controls to show its point. A link does not, so released links keep their numbers."""
         self.visit.set(lesson=key)
         controls = LESSONS[self.lesson].controls.items()
         self.param.update({f"lesson_{name}": c.opening for name, c in controls if c.opening is not None})
 
     @param.depends("lesson")
     def menu(self) -> Context:
-        return {"groups": GROUPS, "keys": list(LESSONS), "current": self.lesson}
+        return {"groups": GROUPS, "lessons": LESSONS, "current": self.lesson}
 
     @param.depends("lesson", "visit.seed", *_CONTROLS)
-    def sheet(self) -> Context:
+    def layout(self) -> Context:
         lesson, seed = LESSONS[self.lesson], self.visit.seed
         settings = {name: getattr(self, f"lesson_{name}") for name in lesson.controls}
         settings |= {"seed": seed} if lesson.seeds else {}
         next_seed = (seed + 1) % (max(lesson.seeds, 1) if self.visit.offline else 2**64)
-        shared = {"lesson": lesson, "next_seed": next_seed, "marks": chart_marks}
-        return shared | settings | lesson.run(**settings)
+        shared = {"key": self.lesson, "lesson": lesson, "next_seed": next_seed, "marks": chart_marks}
+        constants = {name: value for name, value in lesson.run.__globals__.items() if name.isupper()}
+        return constants | shared | settings | lesson.run(**settings)

@@ -17,9 +17,7 @@ class Tour(ExperimentParts):
     personal = "step_guess", "step_resume"
     shortcut_label = param.String("Take the tour", precedence=-1)
 
-    step = param.Integer(
-        0, bounds=(0, 10_000), doc="The slide. 0 gives the setting; the one after the last, what is next."
-    )
+    step = param.Integer(0, bounds=(0, 10_000), doc="The slide. 0 states the setting.")
     step_guess: param.Selector[str] = param.Selector(objects=["none", "rise", "fall", "stay"])
     step_resume = param.Integer(0, bounds=(0, 10_000), doc="The slide at which the tour was left.")
 
@@ -85,9 +83,8 @@ class Tour(ExperimentParts):
             if self.step > self.count + 1:
                 raise ValueError(f"step is {self.step}, but the tour ends at {self.count}")
             if self.step <= self.count:
-                self.slide = slides.slide(
-                    self.experiment.presets, steps[(self.step - 1) // 2], self.step % 2 == 0
-                )
+                index, is_answer = divmod(self.step - 1, 2)
+                self.slide = slides.slide(self.experiment.presets, steps[index], bool(is_answer))
         except ValueError as error:
             self.problem = str(error)
             LOG.error("%s", error)
@@ -112,10 +109,6 @@ class Tour(ExperimentParts):
             self.param.update(step=min(self.step + int(by), self.count + 1), step_guess="none")
 
     @action
-    def again(self, _: str) -> None:
-        self.step = 0
-
-    @action
     def guess(self, outcome: str) -> None:
         if self.slide and not self.slide.is_answer:
             self.visit.set(step_guess=outcome)
@@ -123,24 +116,14 @@ class Tour(ExperimentParts):
 
     @param.depends("step", "step_guess", "moved", "visit.embed")
     def words(self) -> Context:
-        return {
-            "step": self.step,
-            "count": self.count,
-            "slide": self.slide,
-            "problem": self.problem,
-            "guess": self.step_guess,
-            "moved": self.moved,
-            # An embed has no header to come back by.
-            "others": [
-                view for view in self.visit.views.values() if view is not self and not self.visit.embed
-            ],
-        }
+        others = [view for view in self.visit.views.values() if view is not self]
+        shown = {name: getattr(self, name) for name in ("step", "count", "slide", "problem", "moved")}
+        return shown | {"guess": self.step_guess, "others": [] if self.visit.embed else others}
 
     @param.depends("step", "experiment.certificate")
     def controls(self) -> Context:
-        return super().controls() | {
-            "locked": self.visit.offline and self.slide and not self.slide.fits_the_page
-        }
+        locked = self.visit.offline and self.slide and not self.slide.fits_the_page
+        return super().controls() | {"locked": locked}
 
     @param.depends("watched", "experiment.certificate")
     def readout(self) -> Context:

@@ -8,19 +8,9 @@ from typing import Any, NamedTuple
 from pacbayes.maths import steps
 from pacbayes.maths.inverse import kl_lower
 from pacbayes.plots.kl_plot import kl_truth_marks
-from pacbayes.plots.ranges import steady_reach
+from pacbayes.plots.ranges import animation_axes
 from pacbayes.views.train import learning, picture
-from pacbayes.views.train.learning import (
-    BEST,
-    DELTA,
-    STEPS,
-    WEIGHTS,
-    Evaluation,
-    HalfSplit,
-    Setting,
-    evaluate,
-)
-from pacbayes.views.train.populations import ACCURACY
+from pacbayes.views.train.learning import BEST, DELTA, STEPS, Evaluation, HalfSplit, Setting, evaluate
 from pacbayes.views.train.sentences import remark
 from pacbayes.web import templating
 from pacbayes.web.view import Context
@@ -48,11 +38,6 @@ class Sweep(NamedTuple):
     half_split: HalfSplit
 
 
-def result(frame: Frame | None, busy: bool = False) -> Context:
-    """The context of result.html."""
-    return {"frame": frame, "busy": busy, "accuracy": ACCURACY}
-
-
 def prior_frame(setting: Setting) -> Frame:
     """Step 0, which needs no training."""
     prior = evaluate(setting, BEST, 0)
@@ -69,7 +54,7 @@ def training_run(setting: Setting, fit: int, shown: Sequence[int]) -> TrainingRu
     """The frames at the `shown` steps, from 0 to STEPS. The animation has what differs between them."""
     frames = {step: frame(setting, fit, step) for step in shown}
     source = templating.template(TrainingRun, "result")
-    pages = [templating.render(source, "result", result(each)) for each in frames.values()]
+    pages = [templating.render(source, "result", {"frame": each}) for each in frames.values()]
     changing = [name for name in pages[0] if any(page[name] != pages[0][name] for page in pages)]
     posteriors = [learning.posterior(setting, fit, step) for step in shown]
     animation = {
@@ -82,7 +67,8 @@ def training_run(setting: Setting, fit: int, shown: Sequence[int]) -> TrainingRu
 
 @lru_cache(maxsize=128)
 def sweep(setting: Setting) -> Sweep:
-    return Sweep([frame(setting, fit, STEPS) for fit in range(len(WEIGHTS))], learning.half_split(setting))
+    ends = [frame(setting, fit, STEPS) for fit in range(len(learning.WEIGHTS))]
+    return Sweep(ends, learning.half_split(setting))
 
 
 def chart(ends: Sequence[Frame]) -> Context:
@@ -102,9 +88,8 @@ def _frame(setting: Setting, fit: int, step: int, last: Evaluation, best: Evalua
     """The axes hold the whole run, from the prior to the `last` step, unless `_risk_axis_end` zooms in."""
     now, prior = evaluate(setting, fit, step), evaluate(setting, BEST, 0).certificate
     usual = steps.budget(float(_USUAL_KL[setting.model]), setting.n, DELTA)
-    end, top = steady_reach(
-        max(prior.upper_risk, last.certificate.upper_risk), max(usual, last.certificate.budget)
-    )
+    risk, budget = max(prior.upper_risk, last.certificate.upper_risk), max(usual, last.certificate.budget)
+    end, top = animation_axes(risk, budget)
     marks = kl_truth_marks(*now, _risk_axis_end(now, end), top)
     (weights,) = picture.weight_changes(setting.model, [learning.posterior(setting, fit, step)])
     return Frame(now, marks, remark(setting, fit, step, now, best), weights)

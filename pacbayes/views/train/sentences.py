@@ -1,7 +1,7 @@
 """The sentences that explain Train's numbers. Each stands beside the condition that makes it true."""
 
 from pacbayes.maths.printing import risk_percent
-from pacbayes.views.train.learning import BEST, STEPS, Evaluation, HalfSplit, Setting, evaluate
+from pacbayes.views.train.learning import BEST, STEPS, Evaluation, Setting, evaluate
 from pacbayes.views.train.populations import ACCURACY
 
 _VISIBLE = 0.002  # a difference that shows in three decimals
@@ -58,11 +58,3 @@ def _other_fit(fit: int, now: Evaluation, best: Evaluation) -> str:
 
 def _change(before: float, after: float) -> str:
     return f"from {risk_percent(before)} to {risk_percent(after)}"
-
-
-def verdict(shown: Evaluation, split: HalfSplit) -> str:
-    """How the hold-out bound compares with the certificate on the screen."""
-    difference = split.bound - shown.certificate.upper_risk
-    if abs(difference) < 1e-4:
-        return "That is about the same as the certificate."
-    return f"That is {'lower' if difference < 0 else 'higher'} than the certificate."

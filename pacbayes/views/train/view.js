@@ -1,19 +1,10 @@
 // Draws the plane, and plays or scrubs a training run from its animation, with no round trip. See frames.py and picture.py.
 
 const DURATION = 2000; // ms from the prior to the end, unless the animation has only a few steps
-const PLOTS_PER_STEP = 3; // positions of the kl plot within one step, since it costs more to draw than the plane
 const EASING_TIME = 70; // ms in which the boundaries cover most of a jump
 
 const numbers = (text) => Float32Array.from(text ? text.split(",") : [], Number);
 const mix = (a, b, share) => a.map((value, i) => value + share * (b[i] - value));
-
-// Marks part of the way from one frame to the next. Words, and labels that change sides, are not interpolated.
-function between(a, b, share) {
-  if (typeof a === "number") return a + share * (b - a);
-  if (typeof a !== "object" || (typeof a[1] === "string" && a[1] !== b[1])) return a;
-  if (Array.isArray(a)) return a.map((value, i) => between(value, b[i], share));
-  return Object.fromEntries(Object.keys(a).map((key) => [key, between(a[key], b[key], share)]));
-}
 
 // f at every corner of the picture's cells, row by row.
 function field({ across, down }, weights) {
@@ -113,20 +104,20 @@ class Plane {
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
       Math.round(size * Math.min(2, devicePixelRatio)),
     );
-    const look = `${width} ${height} ${paper}`;
-    const scene = [canvas, look, points, weights, stale];
-    if (!width || !height || scene.every((each, i) => each === this.scene?.[i])) return;
-    if (look !== this.scene?.[1] || points !== this.scene?.[2])
+    const size = `${width} ${height} ${paper}`;
+    const inputs = [canvas, size, points, weights, stale];
+    if (!width || !height || inputs.every((each, i) => each === this.drawn?.[i])) return;
+    if (size !== this.drawn?.[1] || points !== this.drawn?.[2])
       this.dots = scatter({ width, height }, points, [first, second], paper);
-    this.scene = scene;
+    this.drawn = inputs;
 
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
     context.clearRect(0, 0, width, height);
     if (!weights) return context.drawImage(this.dots, 0, 0);
-    const size = weights.length / (basis.draws + 1);
+    const count = weights.length / (basis.draws + 1);
     const [mean, ...spreads] = Array.from({ length: basis.draws + 1 }, (_, i) =>
-      field(basis, weights.subarray(i * size, (i + 1) * size)),
+      field(basis, weights.subarray(i * count, (i + 1) * count)),
     );
     const [columns, rows] = [basis.across.length, basis.down.length];
     const strength = stale ? 0.3 : 1;
@@ -180,16 +171,11 @@ export default function train({ root, page, connection }) {
     connection.choices.every(({ name }) => ["train_step", "train_holdout"].includes(name));
 
   // Shows a step of the animation in place of Python's, or with no index, Python's again.
-  function overlay(index, share = 0) {
-    const key = index === undefined ? undefined : `${index} ${share}`;
-    if (key === overlaid) return;
-    overlaid = key;
-    const frames = key ? Object.entries(run.animation.fragments) : [];
+  function overlay(index) {
+    if (index === overlaid) return;
+    overlaid = index;
+    const frames = index === undefined ? [] : Object.entries(run.animation.fragments);
     page.overlay = Object.fromEntries(frames.map(([name, texts]) => [name, texts[index]]));
-    if (share) {
-      const [from, to] = run.animation.fragments["plot:kl"].slice(index, index + 2).map((text) => JSON.parse(text));
-      page.overlay["plot:kl"] = JSON.stringify(between(from, to, share));
-    }
     page.show();
   }
 
@@ -214,7 +200,7 @@ export default function train({ root, page, connection }) {
       const place = (byStep.length - 1) * progress;
       const index = Math.floor(place);
       weights = target = mix(byStep[index], byStep[index + 1], place - index);
-      overlay(index, Math.floor(PLOTS_PER_STEP * (place - index)) / PLOTS_PER_STEP);
+      overlay(index);
     } else {
       const index = animation?.steps.indexOf(ready ? step : data("train:step"));
       target = animation ? byStep[index] : run.current;
@@ -273,14 +259,14 @@ export default function train({ root, page, connection }) {
   });
   page.addEventListener("shown", ({ detail }) => {
     const slider = root.querySelector("#train-step");
-    if (overlaid && (!slider || data("train:animation") !== run.animation || detail?.name === "open")) stop();
+    if (overlaid >= 0 && (!slider || data("train:animation") !== run.animation || detail?.name === "open")) stop();
     if (!slider) {
       [play, page.shownAtOnce] = [undefined, []];
       return;
     }
     // Another weight is judged by where its training ends.
     if (detail?.name === "train_fit" && wantedStep() < slider.max && !connection.isPending("train_step"))
-      queueMicrotask(() => connection.send("train_step", slider.max, { quiet: true }));
+      queueMicrotask(() => connection.send("train_step", slider.max, { noHistory: true }));
     markPlaying();
     refresh();
   });

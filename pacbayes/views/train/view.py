@@ -12,7 +12,6 @@ from pacbayes.views.train.classifiers import FAMILIES
 from pacbayes.views.train.frames import Frame, Sweep, TrainingRun
 from pacbayes.views.train.learning import BEST, DELTA, STEPS, WEIGHTS, Setting
 from pacbayes.views.train.populations import MOST_ROWS, POPULATIONS
-from pacbayes.views.train.sentences import verdict
 from pacbayes.web.view import Context, Grid, View
 from pacbayes.web.workers import Workers
 
@@ -175,7 +174,7 @@ class Train(View):
 
     @param.depends(*_STATE, "arrived", "busy")
     def result(self) -> Context:
-        return frames.result(self._frame, self.busy)
+        return {"frame": self._frame, "busy": self.busy}
 
     @param.depends("train_step", "train_fit")
     def overdo(self) -> Context:
@@ -188,18 +187,14 @@ class Train(View):
 
     @param.depends(*_STATE, "train_holdout", "arrived")
     def holdout(self) -> Context:
-        split, words = self._sweep and self._sweep.half_split, ""
-        if self._sweep and self.train_step == STEPS:
-            words = verdict(self._sweep.ends[self.train_fit].evaluation, self._sweep.half_split)
-        return {"trained": self.train_step > 0, "on": self.train_holdout, "split": split, "verdict": words}
+        end = self._sweep.ends[self.train_fit] if self._sweep and self.train_step == STEPS else None
+        split = self._sweep and self._sweep.half_split
+        return {"trained": self.train_step > 0, "on": self.train_holdout, "split": split, "end": end}
 
     @param.depends(*_STATE)
     def tools(self) -> Context:
         data, n, model, seed = self._setting
         arguments = f'"{data}", {n}, "{model}", seed={seed}, fit={self.train_fit}, step={self.train_step}'
-        lines = (
-            "import pacbayes\n",
-            f"mean, covariance, features, y = pacbayes.train_example({arguments})",
-            f"pacbayes.certify_gaussian(mean, covariance, features, y, delta={DELTA})\n",
-        )
-        return {"python": "\n".join(lines)}
+        train = f"mean, covariance, features, y = pacbayes.train_example({arguments})"
+        certify = f"pacbayes.certify_gaussian(mean, covariance, features, y, delta={DELTA})"
+        return {"python": f"import pacbayes\n\n{train}\n{certify}\n"}

@@ -4,7 +4,7 @@ import { Connection } from "pacbayes/connection";
 import { listenToControls } from "pacbayes/controls";
 import { Link } from "pacbayes/link";
 import { Page } from "pacbayes/page";
-import * as views from "pacbayes/views";
+import { views } from "pacbayes/views";
 
 export class App {
   // With `ownsPage`, the window's link, history, theme and keys are ours; in a notebook they are not.
@@ -12,12 +12,12 @@ export class App {
     this.root = root;
     this.ownsPage = ownsPage;
     this.page = new Page(root, ownsPage, (input) => this.connection.isPending(input.name));
-    this.link = new Link(ownsPage, (query) => this.connection.send("open", query, { quiet: true }));
+    this.link = new Link(ownsPage, (query) => this.connection.send("open", query, { noHistory: true }));
     this.connection = new Connection(this.page, this.link, ownsPage);
     root.toggleAttribute("data-linked", ownsPage && !this.link.address.startsWith("about:"));
     if (ownsPage && parent !== window) this.page.addEventListener("shown", () => this.announceReady(), { once: true });
     listenToControls(this);
-    for (const script of Object.values(views)) script(this);
+    for (const script of views) script(this);
   }
 
   // The page around an embed keeps its still figure until the plots here are drawn.

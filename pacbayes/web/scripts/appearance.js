@@ -1,4 +1,4 @@
-// The theme and the mode of a page, and an embed's talk with the page around it.
+// The theme and the mode of a page, and an embed's messages to and from the page around it.
 
 // In a notebook or another Panel app, light text means a dark page.
 function isDarkAround(root) {
@@ -16,7 +16,7 @@ export class Appearance {
     this.darkSystem.addEventListener("change", () => this.set());
     if (ownsPage) addEventListener("resize", changed);
     else new MutationObserver(() => this.set()).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
-    if (ownsPage && window.parent !== window) this.talkToHost();
+    if (ownsPage && window.parent !== window) this.listenToHost();
   }
 
   get otherTheme() {
@@ -30,11 +30,11 @@ export class Appearance {
     const isDark = this.ownsPage ? this.darkSystem.matches : isDarkAround(this.root);
     const around = this.hostTheme ?? notebook ?? (isDark ? "dark" : "light");
     const theme = wanted.theme === "auto" ? around : wanted.theme;
-    const look = `${theme} ${wanted.present}`;
+    const key = `${theme} ${wanted.present}`;
     this.root.toggleAttribute("data-embed", wanted.embed);
     this.root.toggleAttribute("data-present", wanted.present);
-    if (look !== this.shown) {
-      this.shown = look;
+    if (key !== this.shown) {
+      this.shown = key;
       this.root.dataset.theme = theme;
       if (this.ownsPage)
         document.documentElement.style.cssText = `color-scheme: ${theme}; background: ${getComputedStyle(this.root).backgroundColor}`;
@@ -43,7 +43,7 @@ export class Appearance {
   }
 
   // host.js is the other side. From here a height and a clicker's keys go out, and only a theme comes in.
-  talkToHost() {
+  listenToHost() {
     const sendHeight = () => {
       const { width, height } = this.root.getBoundingClientRect();
       // In a closed tab or dropdown there is nothing to measure.

@@ -17,11 +17,11 @@ export class Connection {
     this.page = page;
     this.link = link;
     this.ownsPage = ownsPage;
-    this.send("hello", link.address, { quiet: true, unseen: true });
+    this.send("hello", link.address, { noHistory: true, background: true });
     for (const { name, value } of (ownsPage && history.state?.unanswered) || []) this.send(name, value);
     if (ownsPage && history.state) link.write("replaceState");
     // A phone that slept may hold a dead socket, and only finds out by using it.
-    document.addEventListener("visibilitychange", () => document.hidden || this.send("ping", "", { unseen: true }));
+    document.addEventListener("visibilitychange", () => document.hidden || this.send("ping", "", { background: true }));
   }
 
   // `model` is a Panel component's, or anything else that takes `send_msg` and answers with "msg:custom".
@@ -33,7 +33,7 @@ export class Connection {
   }
 
   get choices() {
-    return this.queue.filter(({ unseen }) => !unseen);
+    return this.queue.filter(({ background }) => !background);
   }
 
   get isBehind() {
@@ -45,16 +45,16 @@ export class Connection {
     return this.choices.some((each) => each.name === name && (value === undefined || each.value === value));
   }
 
-  // Of a `gesture`'s waiting positions only the last is kept. A `quiet` message makes no entry in the
-  // history, and an `unseen` one changes no result. Resolves once it is answered.
+  // Of a `gesture`'s waiting positions only the last is kept. A `noHistory` message makes no entry in the
+  // history, and a `background` one changes no result. Resolves once it is answered.
   send(name, value, how = {}) {
-    if (!how.unseen) this.sendTyped();
+    if (!how.background) this.sendTyped();
     if (how.gesture && this.queue.length > 1 && this.queue.at(-1).gesture === how.gesture) this.queue.pop().answered();
     return new Promise((answered) => {
       this.queue.push({ id: `${this.sender} ${++this.sent}`, name, value, answered, ...how });
       if (this.queue.length === 1) this.sendNext();
       if (this.lost) this.storeUnanswered();
-      if (how.unseen) return;
+      if (how.background) return;
       this.page.root.setAttribute("aria-busy", "true");
       if (this.isBehind) this.slowTimer ??= setTimeout(() => this.page.hideResults(), this.lost ? 0 : SLOW);
     });
@@ -113,8 +113,8 @@ export class Connection {
   showReceived(message) {
     const { page, received } = this;
     this.received = {};
-    if (message && !message.unseen && !(this.isBehind && "waiting" in page.root.dataset)) this.showResults();
-    if (!message?.unseen || Object.keys(received).length) page.update(received, message);
+    if (message && !message.background && !(this.isBehind && "waiting" in page.root.dataset)) this.showResults();
+    if (!message?.background || Object.keys(received).length) page.update(received, message);
     if (!this.isPending("open") && page.fragments.root) this.link.set(page.fragments.link, message);
   }
 

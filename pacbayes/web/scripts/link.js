@@ -43,7 +43,7 @@ export class Link {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.write("replaceState"), 120);
     } else {
-      const isStep = message && !message.quiet && window.parent === window; // a frame shares its host's history
+      const isStep = message && !message.noHistory && window.parent === window; // a frame shares its host's history
       this.write(isStep ? "pushState" : "replaceState");
       if (message) this.gesture = message.gesture;
     }

@@ -48,7 +48,9 @@ export class Page extends EventTarget {
     if (selected && focused.value !== selected) focused.select(); // reached by Tab, to be typed over
     if (focused?.isConnected && !focused.disabled && focused.name === name) focused.focus({ preventScroll: true });
     else if (focused) {
-      const alike = [...this.root.querySelectorAll("button:enabled")].filter((each) => name !== "view" && each.name === name);
+      const alike = [...this.root.querySelectorAll("button:enabled")].filter(
+        (each) => name !== "view" && each.name === name,
+      );
       const home = focused.matches("button") && (alike.at(-1) ?? this.root.querySelector("[data-home]"));
       const next = home || this.root.querySelector(".view");
       next?.focus({ preventScroll: true });

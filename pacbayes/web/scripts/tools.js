@@ -39,7 +39,7 @@ async function save(app, button, { detail }, name, read) {
 }
 
 async function plotAsSvg({ connection, page }) {
-  await connection.send("draw_svg", "", { unseen: true });
+  await connection.send("draw_svg", "", { background: true });
   return page.fragments.svg;
 }
 
@@ -52,7 +52,7 @@ async function openPage({ connection, link }) {
 
 // A button's value names the `data` to copy or to save; for a file, that is its name too.
 export const TOOLS = {
-  theme: ({ page, connection }) => connection.send("theme", page.appearance.otherTheme, { unseen: true }),
+  theme: ({ page, connection }) => connection.send("theme", page.appearance.otherTheme, { background: true }),
   link: (app, button) => copy(app, button, () => app.link.href),
   page: (app, _, { detail }) => detail > 1 || openPage(app),
   copy: (app, button) => copy(app, button, () => app.page.data(button.value)),

@@ -1,19 +1,9 @@
-"""The lessons, in their groups and in order."""
+"""The lessons, in their groups and in order. Each name is a module and a template in this folder."""
 
-from pacbayes.views.lessons.course import (
-    confidence,
-    hopeless,
-    iid,
-    many,
-    prior,
-    proof,
-    split,
-    temperature,
-    vote,
-)
+from importlib import import_module
 
 GROUPS = {
-    "Why it works": (proof.LESSON, many.LESSON, temperature.LESSON, split.LESSON),
-    "Where it stops": (confidence.LESSON, prior.LESSON, iid.LESSON, vote.LESSON, hopeless.LESSON),
+    "Why it works": ("proof", "many", "temperature", "split"),
+    "Where it stops": ("confidence", "prior", "iid", "vote", "hopeless"),
 }
-LESSONS = {lesson.key: lesson for group in GROUPS.values() for lesson in group}
+LESSONS = {key: import_module(f"{__name__}.{key}").LESSON for group in GROUPS.values() for key in group}

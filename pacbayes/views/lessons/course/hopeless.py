@@ -11,12 +11,9 @@ def run(error: float, kl: int, size: int) -> Context:
     return {"chart": risk_against_n(certificate), "certificate": certificate}
 
 
-LESSON = Lesson(
-    "Vacuous certificates",
-    {
-        "error": LessonControl("Training error", (0, 0.1, 0.5, 0.9, 1), 1, opening=0),
-        "kl": LessonControl("KL", (0, 500, 50_000), 0, opening=500),
-        "size": LessonControl("Sample size", (10, 100, 10_000, 1_000_000), 100),
-    },
-    run,
-)
+CONTROLS = {
+    "error": LessonControl("Training error", (0, 0.1, 0.5, 0.9, 1), 1, opening=0),
+    "kl": LessonControl("KL", (0, 500, 50_000), 0, opening=500),
+    "size": LessonControl("Sample size", (10, 100, 10_000, 1_000_000), 100),
+}
+LESSON = Lesson("Vacuous certificates", CONTROLS, run)

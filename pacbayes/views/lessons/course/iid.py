@@ -19,9 +19,5 @@ def run(seed: int, k: int) -> Context:
     return trials_in_a_row(by_mistakes[mistakes], RISK, exact, 0, 1.02)
 
 
-LESSON = Lesson(
-    "The data must be i.i.d.",
-    {"k": LessonControl("Copies of each example", (1, 2, 5, 10, 20), 1, opening=10)},
-    run,
-    seeds=3,
-)
+CONTROLS = {"k": LessonControl("Copies of each example", (1, 2, 5, 10, 20), 1, opening=10)}
+LESSON = Lesson("The data must be i.i.d.", CONTROLS, run, seeds=3)

@@ -6,11 +6,10 @@ them alike. Taking each such gap as one classifier leaves the loss and the KL as
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from pacbayes.maths.certificate import Certificate, certify
+from pacbayes.maths.certificate import certify
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.plots.chart import Axis, Chart, Series
@@ -24,42 +23,35 @@ LABELS = (POINTS > 0.5) ^ (np.arange(N) % 10 == 3)
 MISTAKES = np.array([np.sum((np.arange(N) >= below) != LABELS) for below in range(N + 1)])
 
 
-class _Result(NamedTuple):
-    occam: float
-    certificate: Certificate
-    bars: list[tuple[float, float, float]]  # a gap's first and last threshold, and the weight of each
-
-
 @lru_cache(maxsize=64)
-def _solve(m: int) -> _Result:
+def _solve(m: int) -> Context:
     # How many of the thresholds (j + ½)/m lie below each point; in whole numbers, since some tie with one.
     edges = np.array([0, *(((2 * np.arange(N) + 1) * m + N - 1) // (2 * N)), m])
     used = np.flatnonzero(np.diff(edges))
     first, counts, errors = edges[used], np.diff(edges)[used], MISTAKES[used] / N
     posterior = optimal_posterior(errors, N, DELTA, prior=counts / m)
     heights = posterior / counts
-    return _Result(
-        holdout_bound(int(MISTAKES[used].min()), N, DELTA / m),
-        certify(posterior, errors, N, DELTA, prior=counts / m),
-        list(zip((first + 0.5) / m, (first + counts - 0.5) / m, heights / heights.max(), strict=True)),
-    )
+    return {
+        "occam": holdout_bound(int(MISTAKES[used].min()), N, DELTA / m),
+        "certificate": certify(posterior, errors, N, DELTA, prior=counts / m),
+        "bars": np.column_stack([(first + 0.5) / m, (first + counts - 0.5) / m, heights / heights.max()]),
+    }
 
 
 def run(m: int) -> Context:
     sizes, now = sorted({*SIZES, m}), _solve(m)
     series = {
-        "budget": Series("Occam, best threshold", sizes, [_solve(size).occam for size in sizes]),
-        "risk": Series("PAC-Bayes, best Q", sizes, [_solve(size).certificate.upper_risk for size in sizes]),
-        "now": Series("now", [m, m], [now.occam, now.certificate.upper_risk]),
+        "budget": Series("Occam, best threshold", sizes, [_solve(size)["occam"] for size in sizes]),
+        "risk": Series("PAC-Bayes, best Q", sizes, [_solve(k)["certificate"].upper_risk for k in sizes]),
+        "now": Series("now", [m, m], [now["occam"], now["certificate"].upper_risk]),
     }
-    top = max(0.33, now.certificate.upper_risk + 0.02)
-    return now._asdict() | {
+    top = max(0.33, now["certificate"].upper_risk + 0.02)
+    return now | {
         "chart": Chart(Axis("thresholds m", 2.5, 1.3e5), Axis("upper risk", 0.16, top), series, log_x=True),
         "points": list(zip(POINTS, LABELS, strict=True)),
         "log_m": math.log(m),
     }
 
 
-LESSON = Lesson(
-    "When PAC-Bayes wins", {"m": LessonControl("Thresholds m", SIZES, 100, opening=10_000, between=True)}, run
-)
+CONTROLS = {"m": LessonControl("Thresholds m", SIZES, 100, opening=10_000, between=True)}
+LESSON = Lesson("When PAC-Bayes wins", CONTROLS, run)

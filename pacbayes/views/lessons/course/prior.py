@@ -23,12 +23,8 @@ def run(seed: int, coins: int, prior: str) -> Context:
     return trials_in_a_row(by_mistakes[fewest], RISK, exact, 0.35, 0.75)
 
 
-LESSON = Lesson(
-    "The prior must come first",
-    {
-        "coins": LessonControl("Classifiers", (10, 100, 1000, 10_000), 10_000),
-        "prior": LessonControl("Prior", ("Honest", "Peeked"), "Honest", opening="Peeked"),
-    },
-    run,
-    seeds=3,
-)
+CONTROLS = {
+    "coins": LessonControl("Classifiers", (10, 100, 1000, 10_000), 10_000),
+    "prior": LessonControl("Prior", ("Honest", "Peeked"), "Honest", opening="Peeked"),
+}
+LESSON = Lesson("The prior must come first", CONTROLS, run, seeds=3)

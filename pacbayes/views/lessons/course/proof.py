@@ -44,22 +44,14 @@ def run(seed: int, delta: float, rung: int) -> Context:
     ]
     return {
         "rungs": rungs,
-        "opened": rung - 1,
         "draws": draws.tolist(),
         "breaking": (np.flatnonzero(draws > rungs[3]) + 1).tolist(),
         "scale": max(7, *rungs),
         "errors": errors.tolist(),
-        "risks": RISKS.tolist(),
-        "posterior": POSTERIOR.tolist(),
         "loss": loss,
         "risk": risk,
-        "n": N,
     }
 
 
-LESSON = Lesson(
-    "The proof, in four rungs",
-    {"delta": FAILURE_PROBABILITY, "rung": LessonControl("", (0, 1, 2, 3, 4), 0)},
-    run,
-    seeds=40,
-)
+CONTROLS = {"delta": FAILURE_PROBABILITY, "rung": LessonControl("", (0, 1, 2, 3, 4), 0)}
+LESSON = Lesson("The proof, in four rungs", CONTROLS, run, seeds=40)

@@ -43,20 +43,9 @@ def run(seed: int, share: int) -> Context:
         "now": Series("now", [share], [now.upper_risk]),
     }
     y = Axis("risk, or budget", -0.01, max(0.35, max(risks) + 0.02))
-    return {
-        "chart": Chart(Axis("rows that build the prior, %", -2, 92), y, series),
-        "certificate": now,
-        "best": SHARES[int(np.argmin(risks))],
-        "lowest": min(risks),
-        "rows": ROWS,
-        "features": FEATURES,
-        "shares": len(SHARES),
-    }
+    chart = Chart(Axis("rows that build the prior, %", -2, 92), y, series)
+    return {"chart": chart, "certificate": now, "best": SHARES[int(np.argmin(risks))], "lowest": min(risks)}
 
 
-LESSON = Lesson(
-    "A prior that learns, honestly",
-    {"share": LessonControl("Rows that build the prior, %", SHARES, 0, opening=30)},
-    run,
-    seeds=3,
-)
+CONTROLS = {"share": LessonControl("Rows that build the prior, %", SHARES, 0, opening=30)}
+LESSON = Lesson("A prior that learns, honestly", CONTROLS, run, seeds=3)

@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from pacbayes.maths.certificate import Certificate, certify
-from pacbayes.maths.checks import Floats
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.plots.chart import Axis, Chart, Series
 from pacbayes.views.lessons.lesson import DELTA, Lesson, LessonControl, N
@@ -18,15 +17,11 @@ PRIOR = COUNTS / COUNTS.sum()
 BETAS = np.logspace(-1, 4, 51)
 
 
-def _posterior(beta: float) -> Floats:
-    with np.errstate(under="ignore"):
-        weights: Floats = PRIOR * np.exp(-beta * (ERRORS - ERRORS[0]))
-        return weights / math.fsum(weights)
-
-
 @cache
 def _certificate(beta: float) -> Certificate:
-    return certify(_posterior(beta), ERRORS, N, DELTA, prior=PRIOR)
+    with np.errstate(under="ignore"):
+        weights = PRIOR * np.exp(-beta * (ERRORS - ERRORS[0]))
+        return certify(weights / math.fsum(weights), ERRORS, N, DELTA, prior=PRIOR)
 
 
 @cache
@@ -51,17 +46,12 @@ def run(beta: float | str) -> Context:
         "certificate": now,
         "best": best,
         "lowest": _certificate(best).upper_risk,
-        "counts": COUNTS.tolist(),
-        "errors": ERRORS.tolist(),
     }
 
 
-LESSON = Lesson(
-    "From prior to winner",
-    {
-        "beta": LessonControl(
-            "Inverse temperature β", (0, 3, 10, 30, 300, 1000, 10_000, "Best"), 0, opening="Best"
-        )
-    },
-    run,
-)
+CONTROLS = {
+    "beta": LessonControl(
+        "Inverse temperature β", (0, 3, 10, 30, 300, 1000, 10_000, "Best"), 0, opening="Best"
+    )
+}
+LESSON = Lesson("From prior to winner", CONTROLS, run)

@@ -35,11 +35,8 @@ def run(pairs: int) -> Context:
         "now": Series("now", [pairs], [error]),
     }
     chart = Chart(Axis("mistakes made in pairs, %", -2, 102), Axis("error, or bound", -0.03, 0.9), series)
-    return {"chart": chart, "vote_error": error, "vote": vote, "n": ROWS, "error": MISTAKES / ROWS}
+    return {"chart": chart, "vote_error": error, "vote": vote}
 
 
-LESSON = Lesson(
-    "The certificate is for the Gibbs classifier",
-    {"pairs": LessonControl("Mistakes made in pairs, %", (0, 20, 40, 60, 80, 100), 0, opening=100)},
-    run,
-)
+CONTROLS = {"pairs": LessonControl("Mistakes made in pairs, %", (0, 20, 40, 60, 80, 100), 0, opening=100)}
+LESSON = Lesson("The certificate is for the Gibbs classifier", CONTROLS, run)
