@@ -12,14 +12,10 @@ from pacbayes.formats import numbers, record
 
 @click.command()
 @options.typed("--posterior", numbers.parse_vector, "Q1,Q2,...", required=True, help="Weights that sum to 1.")
-@options.typed(
-    "--errors", numbers.parse_vector, "E1,E2,...", required=True, help="Each classifier's error rate."
-)
+@options.typed("--errors", numbers.parse_vector, "E1,E2,...", required=True, help="Their error rates.")
 @options.n
 @options.delta
-@options.typed(
-    "--prior", numbers.parse_vector, "P1,P2,...", help="Weights that sum to 1.  [default: uniform]"
-)
+@options.typed("--prior", numbers.parse_vector, "P1,P2,...", help="Weights.  [default: uniform]")
 @options.as_json
 def certify(as_json: bool, **inputs: Any) -> None:
     """Certify a posterior over a list of classifiers."""
@@ -31,12 +27,8 @@ def certify(as_json: bool, **inputs: Any) -> None:
 @options.typed("--kl-divergence", numbers.parse_number, "K", required=True, help="KL(Q‖P), in nats.")
 @options.n
 @options.delta
-@options.typed(
-    "--draws", numbers.parse_count, "M", help="Classifiers sampled, if the loss is a Monte Carlo mean."
-)
-@options.typed(
-    "--draws-delta", numbers.parse_probability, "D", help="The δ spent on --draws.  [default: 0.01]"
-)
+@options.typed("--draws", numbers.parse_count, "M", help="Classifiers sampled, for a Monte Carlo loss.")
+@options.typed("--draws-delta", numbers.parse_probability, "D", help="δ for --draws.  [default: 0.01]")
 @options.as_json
 def certify_summary(as_json: bool, **inputs: Any) -> None:
     """Certify from a Gibbs loss and a KL, as a paper reports them."""

@@ -9,13 +9,9 @@ from pacbayes.cli import options
 
 @click.command()
 @click.argument("out", type=options.FILE, metavar="OUT.html")
-@click.option(
-    "--views",
-    metavar="all|VIEW,...",
-    help="All that need no server, or a list; the file opens on the first.  [default: experiment]",
-)
+@click.option("--views", metavar="all|VIEW,...", help="The file opens on the first.  [default: experiment]")
 @options.presets
-@click.option("--tour", type=options.FILE, help="Your own copy of tour.yaml.")
+@options.tour
 @click.option("--script", type=options.FILE, help="Also write the script for pages that embed the file.")
 def export(
     out: Path, views: str | None, presets: Path | None, tour: Path | None, script: Path | None
@@ -26,9 +22,8 @@ def export(
 
     if views is None:
         views = "experiment,tour" if tour else "experiment"
-    contents = Contents(
-        views_named(views.removesuffix(",").split(",")), presets, {"tour": tour} if tour else {}
-    )
+    named = views_named(views.removesuffix(",").split(","))
+    contents = Contents(named, presets, {"tour": tour} if tour else {})
     if tour and "tour" not in (view.key for view in contents.views):
         raise ValueError("--tour is given, but --views leaves the tour out. Add tour to --views")
     for path in filter(None, (out, script)):  # now, and not after all the work

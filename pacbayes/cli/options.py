@@ -25,3 +25,8 @@ n = typed("--n", numbers.parse_count, "N", required=True, help="Examples that th
 delta = typed("--delta", numbers.parse_probability, "D", default="0.05", help="Failure probability δ.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON that `pacbayes verify` can check.")
 presets = click.option("--presets", type=FILE, help="Your own copy of presets.yaml.")
+tour = click.option("--tour", type=FILE, help="Your own copy of tour.yaml.")
+
+
+def repeatable(*names: str, metavar: str, help: str) -> Callable[[Command], Command]:
+    return click.option(*names, metavar=metavar, multiple=True, help=f"{help} Repeatable.")

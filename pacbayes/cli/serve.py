@@ -12,7 +12,7 @@ from pacbayes.cli import options
 @click.option("--port", type=click.IntRange(1, 65535), default=5006, show_default=True, metavar="N")
 @click.option("--share", is_flag=True, help="Let anyone on the local network open the page.")
 @options.presets
-@click.option("--tour", type=options.FILE, help="Your own copy of tour.yaml.")
+@options.tour
 @click.option("--no-show", is_flag=True, help="Do not open a browser.")
 @click.option(
     "--public-host",

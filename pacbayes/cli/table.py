@@ -19,30 +19,12 @@ PROGRESS_DELAY = 1  # seconds
 
 @click.command()
 @click.argument("file", type=options.FILE)
-@click.option(
-    "--label", metavar="COLUMN", help="The column of true classes.  [default: label, or a usual name for it]"
-)
+@click.option("--label", metavar="COLUMN", help="The true classes.  [default: label, or a usual name for it]")
 @click.option("--losses", is_flag=True, help="The cells are losses in [0, 1], not predictions.")
-@click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave out this column. Repeatable.")
-@click.option(
-    "--where",
-    metavar="COLUMN=VALUE",
-    multiple=True,
-    help="Use only the rows with this value, such as split=test. Repeatable.",
-)
-@click.option(
-    "--classifiers",
-    metavar="PATTERN",
-    multiple=True,
-    help="Use only these columns: a name, or a pattern such as 'tree_*'. Repeatable.",
-)
-@click.option(
-    "--class",
-    "classes",
-    metavar="NAME",
-    multiple=True,
-    help="A real class that looks like a missing value, such as NA. Repeatable.",
-)
+@options.repeatable("--ignore", metavar="COLUMN", help="Leave out this column.")
+@options.repeatable("--where", metavar="COLUMN=VALUE", help="Use only the rows that match, as in split=test.")
+@options.repeatable("--classifiers", metavar="PATTERN", help="Use only these columns, such as 'tree_*'.")
+@options.repeatable("--class", "classes", metavar="NAME", help="A real class that looks missing, such as NA.")
 @click.option("--optimise", is_flag=True, help="Use the posterior with the best Gibbs certificate.")
 @click.option("--optimise-vote", is_flag=True, help="Use a posterior that lowers the vote's tandem bound.")
 @options.delta

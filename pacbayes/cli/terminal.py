@@ -10,6 +10,7 @@ from pacbayes.formats.report import Report
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import assumptions, rows, sentence
 from pacbayes.maths.errors import with_names
+from pacbayes.maths.printing import risk_percent
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # and the bidi overrides
 _SHOWN_CLASSES = 12
@@ -69,9 +70,7 @@ def print_report(result: Report) -> None:
     if others:
         click.echo("\nOther bounds:")
         heading = "If you predict with", "Method", "Error here", "True risk at most"
-        bounds = [
-            (b.covers, b.method, _error_percent(b.error), printing.risk_percent(b.bound)) for b in others
-        ]
+        bounds = [(b.covers, b.method, _error_percent(b.error), risk_percent(b.bound)) for b in others]
         _print_table([heading, *bounds], text_columns=2)
     _print_prose(*result.notes)
     if result.record.classes:
@@ -85,7 +84,7 @@ def _print_classes(result: Report) -> None:
     classes = sorted(result.record.classes, key=lambda each: -each.bound)
     click.echo(f"\nIn each true class (1 − recall). With {confidence} confidence, these all hold together:")
     bounds = [
-        (name[:40] or "(missing)", f"{size:,}", f"{mistakes:,}", printing.risk_percent(bound))
+        (name[:40] or "(missing)", f"{size:,}", f"{mistakes:,}", risk_percent(bound))
         for name, size, mistakes, bound in classes[:_SHOWN_CLASSES]
     ]
     _print_table([("Class", "Rows", "Mistakes", "True risk at most"), *bounds])

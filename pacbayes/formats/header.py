@@ -48,18 +48,13 @@ def find_header(body: bytes, settings: Settings) -> Header:
             merit = named, len(cells) > 1 and bool(names), len(cells) > 1 and delimiter != " "
             candidates.append((merit, Header(line, end, delimiter, names or cells, below)))
     if not candidates:
-        raise ValueError(
-            f"the first {_TITLE_LINES} lines hold no header" if top.strip() else "the file is empty"
-        )
+        raise ValueError(f"lines 1 to {_TITLE_LINES} are empty" if top.strip() else "the file is empty")
     _, header = max(candidates, key=lambda candidate: candidate[0])
     if len(header.names) > MAX_COLUMNS:
         raise ValueError(f"line {header.line} has more columns than the limit of {MAX_COLUMNS:,}")
-    if header.end - header.line > _TITLE_LINES or any(
-        "\n" in name and name.count(header.delimiter) > 1 for name in header.names
-    ):
-        raise ValueError(
-            f"line {header.line} opens a quote that does not close in that line. Close it, or delete it"
-        )
+    holds_rows = any("\n" in name and name.count(header.delimiter) > 1 for name in header.names)
+    if holds_rows or header.end - header.line > _TITLE_LINES:
+        raise ValueError(f"line {header.line} opens a quote but does not close it. Close it, or delete it")
     first, *others = (name.replace("\n", " ") for name in header.names)
     return header._replace(names=[first.removeprefix("# ") or INDEX, *others])
 

@@ -20,9 +20,7 @@ _SUMMARY_ROWS = 8  # as many as pandas' describe() has
 def read_losses(sheet: Sheet, roles: ColumnRoles) -> NDArray[Any]:
     """Classifiers × rows; of booleans if every loss is 0 or 1."""
     if not any(np.isnan(_loss(name)) for name in sheet.header.names):
-        raise ValueError(
-            f"line {sheet.header.line} holds losses, not names. Add a first line that names the classifiers"
-        )
+        raise ValueError(f"line {sheet.header.line} holds losses, not names. Add a line of names above it")
     _check_decimal_commas(roles)
     _check_empty_rows(sheet)
     columns, gaps = roles.classifiers, []

@@ -27,9 +27,7 @@ def parse_number(name: str, text: str) -> float:
         numerator, slash, denominator = plain.partition("/")
         return float(numerator) / float(denominator) if slash else float(plain)
     except (ValueError, ArithmeticError):
-        raise field_error(
-            name, f"must be a number such as 0.25, 1/4 or 25%, not {reprlib.repr(text)}"
-        ) from None
+        raise field_error(name, f"must be a number, such as 0.25, 1/4 or 25%, not {text[:30]!r}") from None
 
 
 def parse_count(name: str, text: str, least: int = 1) -> int:

@@ -157,16 +157,11 @@ class Predictions:
             line, text = self.sheet.lines[summaries[0]], self.texts[labels[summaries[0]]][:40]
             if text == self._name(0):
                 raise ValueError(f"line {line} repeats the header. Delete it, and any rows that are repeated")
-            raise InputError(
-                f"line {line} looks like a summary or a note, not an example: its label is {text!r}, and its "
-                "other cells are not classes. Delete it, and any other summary rows",
-                *_if_real(text),
-            )
+            cause = f"line {line} is not an example: its label is {text!r}, and its cells are not classes"
+            raise InputError(f"{cause}. Delete it, and any other summary rows", *_if_real(text))
         for row in rows[odd_label[labels[rows]] & (counts[labels[rows]] == 1)][:3]:
             line, text = self.sheet.lines[row], self.texts[labels[row]][:40]
-            self.sheet.caution(
-                f"Only line {line} has the label {text!r}. If it is a summary or a note, delete it."
-            )
+            self.sheet.caution(f"Only line {line} has the label {text!r}. If it is a summary, delete it.")
 
     def _check_cells(self) -> None:
         may_be_real = self.in_labels & self._among(np.concatenate(self.held[1:]))
@@ -181,9 +176,7 @@ class Predictions:
             raise ValueError(f"{place} holds {text!r}, but the true classes have {other!r}. Use one spelling")
         if found := self._find(self.missing):
             _, place, text = found
-            self.sheet.caution(
-                f"A missing value never counts as right, and {place} holds {text!r}", *_if_real(text), "."
-            )
+            self.sheet.caution(f"In {place} the missing value {text!r} counts as wrong", *_if_real(text), ".")
 
     def _classes(self) -> Codes:
         """Each text's class. Two spellings of one meaning are one class only if no column holds both."""

@@ -112,10 +112,8 @@ def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[An
     texts = yaml_tree.scalars(key, node)
     spaced = not all(isinstance(text, yaml_tree.AfterComma) for text in texts[1:])
     for before, text in zip(["", *texts], texts, strict=False):
-        thousands = isinstance(text, yaml_tree.AfterComma) and re.fullmatch(
-            r"\d{1,3},\d{3}", f"{before},{text}"
-        )
-        if re.fullmatch(r"0\d+", text) or (thousands and spaced):
+        thousands = spaced and re.fullmatch(r"\d{1,3},\d{3}", f"{before},{text}")
+        if re.fullmatch(r"0\d+", text) or (thousands and isinstance(text, yaml_tree.AfterComma)):
             raise ValueError(
                 f"{key} has a comma inside a number, {before},{text}, which splits it in two: write 10000 or "
                 "0.05, and put a space after each comma between numbers"
@@ -144,7 +142,5 @@ def parse_choice(presets: Presets, field: str, key: str, text: str) -> Any:
     parse = numbers.parse_count if field == "n" else numbers.parse_number
     value = find_name(choices, text) if isinstance(choices, dict) else parse(key, text)
     if value not in choices:
-        raise field_error(
-            key, f"is {text!r}, which is not one of the presets: {', '.join(map(str, choices))}"
-        )
+        raise field_error(key, f"is {text!r}, which is not one of {', '.join(map(str, choices))}")
     return value

@@ -3,14 +3,14 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from pacbayes.learning.record import expected_fields
 from pacbayes.maths import checks
 from pacbayes.maths.certificate import THEOREM, Certificate, assumptions, certify, certify_summary
 from pacbayes.maths.holdout import class_bounds, holdout_bound
-from pacbayes.maths.vote import VOTE_BOUNDS, VoteCertificate, bound_vote
+from pacbayes.maths.vote import VOTE_BOUNDS, PairStatistics, VoteCertificate, bound_vote
 
 FORMAT = 1
 MAX_BYTES = 2**26
@@ -60,20 +60,15 @@ class Record(NamedTuple):
 
     def fields(self) -> dict[str, Any]:
         c, vote = self.certificate, self.vote
-        fields: dict[str, Any] = {"format": FORMAT}
-        if self.uniform_vote:
-            fields["uniform_vote"] = self.uniform_vote._asdict()
-        if self.best:
-            fields["best"] = self.best._asdict()
+        parts = {"uniform_vote": self.uniform_vote, "best": self.best}
+        fields: dict[str, Any] = {"format": FORMAT} | {key: p._asdict() for key, p in parts.items() if p}
         if self.classes:
             fields["class_risks"] = {each.name: each.bound for each in self.classes}
         fields |= {"inputs": self.inputs, **asdict(c)}
         fields |= {"confidence": c.confidence, "is_vacuous": c.is_vacuous}
         if "sha256" in self.inputs:
-            fields["vote"] = vote and {
-                "posterior": vote.posterior.tolist(),
-                **{key: getattr(vote, key) for key in ("vote_error", *VOTE_BOUNDS)},
-            }
+            bounds = {key: getattr(vote, key, None) for key in ("vote_error", *VOTE_BOUNDS)}
+            fields["vote"] = vote and {"posterior": vote.posterior.tolist(), **bounds}
         if self.uniform_vote:
             fields["purposes"] = PURPOSES
         return fields | {"theorem": THEOREM, "assumptions": [*assumptions(c), *(vote.notes if vote else ())]}
@@ -109,7 +104,8 @@ def record(inputs: Mapping[str, Any]) -> Record:
     if None not in (mistakes, uniform) and mistakes != uniform and posterior.min() == posterior.max():
         raise Inconsistent("the posterior is uniform, but uniform_vote_mistakes is not vote_mistakes")
     error = None if mistakes is None else mistakes / gibbs.n
-    vote = bound_vote(gibbs, posterior, tandem_loss, min(disagreement, 0.5), error)
+    pairs = PairStatistics(tandem_loss, min(disagreement, 0.5), gibbs.n)
+    vote = replace(bound_vote(gibbs, posterior, pairs), vote_error=error)
     uniform_vote = None if uniform is None else UniformVote(uniform / n, holdout_bound(uniform, n, delta))
     if "table" not in inputs:  # an older file, which has neither of the last two parts
         return Record(inputs, gibbs, vote, uniform_vote)

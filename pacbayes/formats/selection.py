@@ -21,6 +21,7 @@ _FEW = 20  # values; a column with more may name examples
 _TRAINING = re.compile(r"(train(ing)?|trn|tr|fit)([ _.-]?(set|data|\d+))?", re.IGNORECASE)
 _TEST = re.compile(r"(test(ing)?|tst|te|h[eo]ld[ _-]?out)([ _.-]?(set|data|\d+))?", re.IGNORECASE)
 _VALIDATION = re.compile(r"(e?val|valid|validation|dev)([ _.-]?(set|data|\d+))?", re.IGNORECASE)
+_PARTS = _TRAINING, _TEST, _VALIDATION
 _MODEL = re.compile(
     r"(mod[eè]l+[eo]?|classifier|clf|algo(rithm)?|method|estimator|learner|arch(itecture)?|variable)"
     r"([ _.-]?(name|id|type|version))?"
@@ -119,9 +120,7 @@ def _refusal(table: pd.DataFrame, roles: ColumnRoles, column: int, problem: _Pro
 
 def _split(table: pd.DataFrame, roles: ColumnRoles, column: int) -> _Problem | None:
     name, values = roles.folded[column], list(table[column].unique()[:_FEW])
-    training, test, validation = (
-        [*filter(kind.fullmatch, values)] for kind in (_TRAINING, _TEST, _VALIDATION)
-    )
+    training, test, validation = ([*filter(kind.fullmatch, values)] for kind in _PARTS)
     is_split = columns.SPLIT.fullmatch(name) or (training and (test or validation) and len(values) < 6)
     if not is_split and training != values:
         return None

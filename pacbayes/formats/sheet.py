@@ -55,9 +55,7 @@ class Sheet:
     def has_more(self) -> bool:
         self.progress(self._start / len(self._body))
         if self.rows * self._width > MAX_CELLS:
-            raise ValueError(
-                f"the table has more cells than the limit of {MAX_CELLS:,}. Use fewer rows or classifiers"
-            )
+            raise ValueError(f"the table has more cells than the limit of {MAX_CELLS:,}. Use fewer rows")
         if self._start == len(self._body) and not self.rows:
             raise ValueError(f"there are no rows below the header in line {self.header.line}")
         return self._start < len(self._body)

@@ -13,13 +13,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
             data = b"" if size > limit else file.read((size or limit) + 1)
     except OSError as error:
         raise ValueError(f"the file cannot be read: {error.strerror}") from None
-    check_size(max(size, len(data)), limit)
-    return data
-
-
-def check_size(size: int, limit: int) -> None:
-    if size > limit:
+    if max(size, len(data)) > limit:
         raise ValueError(f"the file is larger than the limit of {limit // 2**20:,} MB")
+    return data
 
 
 def decode(data: bytes) -> str:

@@ -41,9 +41,7 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
         raise _other_rows_error(f"was fitted on {n:,} rows, but X has {X.shape[0]:,}")
     labels, bags = training_indices(model.classes_, y, n), model.estimators_samples_
     if len(bags) != len(model.estimators_):
-        raise refusal(
-            "was fitted with warm_start, so the bags of its first members are lost", "Fit it in one call"
-        )
+        raise refusal("used warm_start, so the bags of its first members are lost", "Fit it in one call")
 
     in_bag = np.zeros((n, len(bags)), dtype=bool)
     for i, bag in enumerate(bags):
@@ -59,17 +57,14 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
         else:
             same = i >= _REFITTED or _fits_again(member, rows, labels, bag)
         if not same:
-            raise _other_rows_error(
-                f"does not match X and y: member {i} was not fitted on its bag of these rows"
-            )
+            raise _other_rows_error(f"does not match X and y: member {i} was fitted on other rows")
 
     predicted = members.predictions(model, X)
     vote = certify_vote(np.ma.masked_array(predicted != labels[:, None], in_bag), delta)
     vote = replace(vote, notes=(members.COUNTED_VOTE_NOTE, *vote.notes))
     notes = INDEPENDENT, _SETTINGS_NOTE, members.COUNTED_VOTE_NOTE
-    result = ModelCertificate(
-        "out_of_bag", least_vote_bound(vote), vote.gibbs, vote, notes, vote.gibbs.n, delta
-    )
+    risk = least_vote_bound(vote)
+    result = ModelCertificate("out_of_bag", risk, vote.gibbs, vote, notes, vote.gibbs.n, delta)
     result = with_classes(result, model.classes_, y, predicted)
     first = np.full(n, np.bincount(predicted[0]).argmax())  # the vote's class on the first row
     return replace(result, predicts_one_class=vote_mistakes(predicted, first, vote.posterior) == 0)
@@ -91,9 +86,7 @@ def _is_routed_all_rows(member: Any) -> bool:
 def _check_member(member: Any) -> None:
     parts = [member, *member.get_params().values()]
     if any(sklearn_name(part) == "FrozenEstimator" for part in parts):
-        raise refusal(
-            "has a frozen estimator in its members, which may have seen any row", "Bag an unfitted one"
-        )
+        raise refusal("has a frozen member, which may have seen any row", "Bag an unfitted one")
     if not _takes_all_rows(member):
         if _is_routed_all_rows(member):
             raise refusal(

@@ -93,16 +93,11 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if len(classes) == 1:
             raise field_error("y", "has 1 class, but needs two")
         if len(classes) > 2:
-            raise field_error(
-                "y",
-                f"has {len(classes)} classes. Only binary classification is supported. For more classes, "
-                "use certify_model with a forest or with held-out rows.",
-            )
+            cause = f"has {len(classes)} classes. Only binary classification is supported."
+            raise field_error("y", f"{cause} Use certify_model with a forest, or with held-out rows.")
         aside = math.ceil(round(share * len(X), 6))
         if aside == len(X):
-            raise field_error(
-                "prior_share", f"is {share:g}, which leaves no row for the bound. Make it smaller"
-            )
+            raise field_error("prior_share", f"is {share:g}, which leaves no row for the bound. Lower it")
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         with progress() as line:

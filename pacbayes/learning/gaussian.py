@@ -13,9 +13,8 @@ from pacbayes.learning.labels import training_indices, with_classes
 from pacbayes.learning.refusal import refusal, sklearn_name
 from pacbayes.learning.result import ModelCertificate, from_gibbs
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.features import EPS
+from pacbayes.maths.features import EPS, Expansion, Kernel, polynomial_kernel, rbf_kernel
 from pacbayes.maths.fitted import certify_around, certify_laplace, inducing_features
-from pacbayes.maths.kernels import Expansion, Kernel, polynomial_kernel, rbf_kernel
 from pacbayes.maths.reduction import MAX_CELLS, Subspace
 
 FEATURES_NOTE = "These rows must not have been used to fit a scaler or to select features."

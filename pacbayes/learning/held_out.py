@@ -38,9 +38,8 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     risk = holdout_bound(mistakes.total(), n, delta)
     result = ModelCertificate("holdout", risk, vote.gibbs if vote else None, vote, tuple(notes), n, delta)
     result = with_classes(result, classes, y, predicted)
-    return replace(
-        result, mistakes=mistakes.total(), class_mistakes=tuple(mistakes[name] for name in result.classes)
-    )
+    by_class = tuple(mistakes[name] for name in result.classes)
+    return replace(result, mistakes=mistakes.total(), class_mistakes=by_class)
 
 
 def _predicted_classes(model: Any, X: Any, y: ArrayLike) -> NDArray[Any]:

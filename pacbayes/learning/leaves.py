@@ -71,10 +71,8 @@ def trained_on(model: Any, X: Any) -> bool:
             return False
         # The most that fresh rows' chance of these counts can be, given where the repeated rows fall.
         single = np.bincount(leaf[repeats == 1])
-        total = single.sum()
-        chance = (
-            gammaln(total + 1) - xlogy(total, total) + np.sum(xlogy(single, single) - gammaln(single + 1))
-        )
+        total, by_leaf = single.sum(), xlogy(single, single) - gammaln(single + 1)
+        chance = gammaln(total + 1) - xlogy(total, total) + by_leaf.sum()
         # Trees that share a bag count once.
         chances[distinct.tobytes()] = min(chance, chances.get(distinct.tobytes(), 0))
         if sum(chances.values()) < math.log(COINCIDENCE):

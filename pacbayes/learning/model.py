@@ -20,7 +20,7 @@ def certify_model(
     rows: Literal["training", "held_out"],
     candidates: int = 1,
 ) -> ModelCertificate:
-    """Bound the true risk of a fitted scikit-learn classifier.
+    """Bound the true risk of a fitted scikit-learn classifier. Print the result to get a sentence.
 
     Parameters
     ----------
@@ -41,11 +41,6 @@ def certify_model(
     candidates : int
         If this is the best of several models that you compared on these rows, how many. Each bound then
         uses δ/`candidates`, and the confidence stays 1 − δ.
-
-    Returns
-    -------
-    ModelCertificate
-        Its `str()` is a sentence for a paper, and its `to_json()` a record for `pacbayes verify`.
 
     Raises
     ------
@@ -88,12 +83,8 @@ def certify_ensemble(
 
     Parameters
     ----------
-    model : estimator
-        The fitted ensemble.
-    X, y : array_like
-        Rows that the members never saw, and their labels.
-    delta : float
-        The chance that a bound fails.
+    model, X, y, delta
+        As in `certify_model`. The members must never have seen these rows.
     posterior : array_like, optional
         A weight for each member. By default a voting classifier's own `weights`, or else uniform. A
         pandas Series is aligned with a voting classifier's names.

@@ -11,7 +11,7 @@ from pacbayes.learning.result import Method, ModelCertificate, from_gibbs
 from pacbayes.maths import checks
 from pacbayes.maths.certificate import Certificate, certify_summary
 from pacbayes.maths.holdout import holdout_bound
-from pacbayes.maths.vote import VOTE_BOUNDS, VoteCertificate, bound_vote, least_vote_bound
+from pacbayes.maths.vote import VOTE_BOUNDS, PairStatistics, VoteCertificate, bound_vote, least_vote_bound
 
 _COPIED = "method", "n", "delta", "candidates", "mistakes", "class_sizes", "class_mistakes"
 _OLD_VOTE_NOTE = (
@@ -68,13 +68,10 @@ def _gibbs(inputs: dict[str, Any], delta: float) -> Certificate:
 
 
 def _vote(inputs: dict[str, Any], gibbs: Certificate) -> VoteCertificate:
-    return bound_vote(
-        gibbs,
-        checks.weights("posterior", inputs["posterior"]),
-        checks.number("tandem_loss", inputs["tandem_loss"]),
-        checks.number("disagreement", inputs["disagreement"]),
-        pair_n=checks.count("pair_n", inputs["pair_n"], least=0),
-    )
+    posterior = checks.weights("posterior", inputs["posterior"])
+    pair_n = checks.count("pair_n", inputs["pair_n"], least=0)
+    both, one = (checks.number(key, inputs[key]) for key in ("tandem_loss", "disagreement"))
+    return bound_vote(gibbs, posterior, PairStatistics(both, one, pair_n))
 
 
 def _bounds(c: ModelCertificate) -> dict[str, Any]:

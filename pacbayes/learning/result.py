@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from pacbayes.maths import printing
@@ -105,10 +106,8 @@ class ModelCertificate:
         """An older pickle has no count of mistakes, but only one count gives its hold-out bound."""
         vars(self).update(state)
         if self.method == "holdout" and "mistakes" not in state:
-            just_below = self.model_risk * (1 - 1e-12)
-            vars(self)["mistakes"] = bisect_left(
-                range(self.n), just_below, key=lambda mistakes: holdout_bound(mistakes, self.n, self.delta)
-            )
+            bound = partial(holdout_bound, n=self.n, delta=self.delta)
+            vars(self)["mistakes"] = bisect_left(range(self.n), self.model_risk * (1 - 1e-12), key=bound)
 
 
 def _claim(c: ModelCertificate) -> str:

@@ -36,12 +36,7 @@ def kl(q: ArrayLike, p: ArrayLike) -> Any:
     Parameters
     ----------
     q, p : array_like
-        The biases of two coins, in [0, 1].
-
-    Returns
-    -------
-    float or ndarray
-        The arguments broadcast as in a ufunc; two numbers give a float.
+        The biases of two coins, in [0, 1]. They broadcast as in a ufunc; two numbers give a float.
 
     Examples
     --------

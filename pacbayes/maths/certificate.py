@@ -63,14 +63,9 @@ class Certificate:
 
     Attributes
     ----------
-    gibbs_loss : float
-        The empirical Gibbs loss q̂. With `draws`, the upper bound that takes the estimate's place.
-    kl_divergence : float
-        KL(Q‖P), in nats.
-    budget : float
-        (KL + ln(2√n/δ))/n.
-    upper_risk : float
-        The largest p with kl(q̂‖p) ≤ `budget`; never below its exact value.
+    gibbs_loss, kl_divergence, budget, upper_risk : float
+        The four steps of `certify`: q̂, KL(Q‖P) in nats, (KL + ln(2√n/δ))/n, and the largest p with
+        kl(q̂‖p) ≤ `budget`, rounded up. With `draws`, q̂ is an upper bound on the estimated loss.
     n : int
         The number of examples.
     delta : float
@@ -175,13 +170,11 @@ ASSUMPTIONS = (
     "The loss lies in [0, 1].",
     "The risk is that of the Gibbs classifier, which draws a classifier from Q for each prediction.",
 )
-DRAWS_ASSUMPTION = (
-    "Each draw is an independent classifier from the final posterior, scored on all n examples."
-)
+_DRAWS = "Each draw is an independent classifier from the final posterior, scored on all n examples."
 
 
 def assumptions(certificate: Certificate) -> tuple[str, ...]:
-    return (*ASSUMPTIONS, DRAWS_ASSUMPTION) if certificate.draws else ASSUMPTIONS
+    return (*ASSUMPTIONS, _DRAWS) if certificate.draws else ASSUMPTIONS
 
 
 def printed(certificate: Certificate) -> dict[str, str]:

@@ -10,8 +10,7 @@ import numpy as np
 
 from pacbayes.maths.certificate import Certificate, certify_summary
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.features import EPS, Features, kernel_features, whitening
-from pacbayes.maths.kernels import Expansion, Kernel
+from pacbayes.maths.features import EPS, Expansion, Features, Kernel, kernel_features, whitening
 from pacbayes.maths.learner import Tick, learn, narrowed
 from pacbayes.maths.posterior import GAUSSIAN_MARGIN, TINY, gibbs_loss
 from pacbayes.maths.reduction import MAX_POINTS, centres, check_size

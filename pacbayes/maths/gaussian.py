@@ -154,9 +154,8 @@ def _against_matrix(shift: Floats, covariance: Floats, prior: Floats, log_determ
     for transform in white.transforms:
         matrix, column = congruent(transform, matrix), times(transform, column)
     squares = (matrix.centre + matrix.radius).trace() + np.sum((np.abs(column.centre) + column.radius) ** 2)
-    terms = np.array(
-        [squares / (1 - white.distance), -shift.size, white.log_determinant[1], -log_determinant]
-    )
+    trace = squares / (1 - white.distance)
+    terms = np.array([trace, -shift.size, white.log_determinant[1], -log_determinant])
     return float(terms.sum() + 64 * EPS * np.abs(terms).sum())
 
 

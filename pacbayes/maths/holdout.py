@@ -35,11 +35,6 @@ def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
     delta : float
         The chance that the bound fails.
 
-    Returns
-    -------
-    float
-        An upper bound on the true risk.
-
     Examples
     --------
     >>> round(holdout_bound(4, 100), 6)

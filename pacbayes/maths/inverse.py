@@ -92,12 +92,7 @@ def kl_upper(q: ArrayLike, budget: ArrayLike) -> Any:
     q : array_like
         An observed rate, in [0, 1].
     budget : array_like
-        In nats, from 0 to infinity.
-
-    Returns
-    -------
-    float or ndarray
-        The arguments broadcast as in a ufunc; two numbers give a float.
+        In nats, from 0 to infinity. It broadcasts with `q`, as in a ufunc; two numbers give a float.
 
     Examples
     --------

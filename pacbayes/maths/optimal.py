@@ -32,17 +32,13 @@ def optimal_posterior(
 ) -> Floats:
     """The posterior that minimises the upper risk, globally, in time linear in the number of classifiers.
 
-    The certificate holds for all posteriors at once, so choosing this one costs nothing.
+    The certificate holds for all posteriors at once, so choosing this one costs nothing. The result is an
+    array of weights, in the order of `errors`.
 
     Parameters
     ----------
     errors, n, delta, prior
         As in `certify`.
-
-    Returns
-    -------
-    ndarray
-        A weight for each classifier, in the order of `errors`.
 
     Examples
     --------

@@ -22,7 +22,7 @@ _STEPS = 200
 def optimal_vote_posterior(
     losses: ArrayLike, delta: float = 0.05, *, prior: ArrayLike | None = None
 ) -> Floats:
-    """Find a posterior that minimises the tandem bound of `certify_vote`.
+    """A weight for each column of `losses`, chosen to minimise the tandem bound of `certify_vote`.
 
     The bound holds for all posteriors at once, so choosing this one costs nothing. The search is local.
     It starts from the prior and from near the best member, and never ends above either.
@@ -31,11 +31,6 @@ def optimal_vote_posterior(
     ----------
     losses, delta, prior
         As in `certify_vote`.
-
-    Returns
-    -------
-    ndarray
-        A weight for each column of `losses`.
 
     Examples
     --------

@@ -23,9 +23,7 @@ def check_size(X: Any, directions: int) -> None:
         kind, limit = "rows" if most == X.shape[0] else "columns", MAX_CELLS // directions
         raise ValueError(f"X has {most:,} {kind}, but the limit for this model is {limit:,}")
     if (largest := max(X.max(), -X.min())) > MAX_VALUE:
-        raise ValueError(
-            f"X holds a value of size {largest:.3g}, but the limit is {MAX_VALUE:g}. Scale it down"
-        )
+        raise ValueError(f"X has a value of size {largest:.3g}. The limit is {MAX_VALUE:g}, so scale it")
 
 
 class Subspace:

@@ -12,12 +12,7 @@ def samples_needed(gibbs_loss: float, kl_divergence: float, target: float, delta
     gibbs_loss, kl_divergence, delta
         As in `certify_summary`.
     target : float
-        The upper risk to reach.
-
-    Raises
-    ------
-    ValueError
-        If no n is enough.
+        The upper risk to reach. If no n is enough for it, a ValueError says why.
 
     Examples
     --------

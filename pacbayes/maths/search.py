@@ -37,13 +37,6 @@ class Fit:
         return self.basis((X - self.centre) / self.scale)
 
 
-def fit_linear(X: Floats, y: Floats, delta: float, tick: Tick = None) -> Fit:
-    basis = Subspace(X, y)
-    features = basis(X)
-    posterior = learn(features, y, delta, narrowed(features), tick=tick)
-    return Fit(basis, posterior, posterior.certify(features, y, delta))
-
-
 def fit_rbf(X: Floats, y: Floats, delta: float, rng: np.random.Generator, tick: Tick = None) -> Fit:
     """A wide scan of γ with few points, a local search with all of them, and then a fit on all the rows."""
     check_size(X, MAX_POINTS)
@@ -76,12 +69,16 @@ def fit_rbf(X: Floats, y: Floats, delta: float, rng: np.random.Generator, tick: 
 
 
 def fit(
-    X: Floats, y: Floats, delta: float, rbf: bool, aside: int, rng: np.random.Generator, tick: Tick = None
+    X: Floats, y: Floats, delta: float, rbf: bool, aside: int, rng: np.random.Generator, tick: Tick
 ) -> Fit:
     """`aside` rows, drawn at random, fit a scaler and the prior."""
 
     def fit_all(X: Floats, y: Floats) -> Fit:
-        return fit_rbf(X, y, delta, rng, tick) if rbf else fit_linear(X, y, delta, tick)
+        if rbf:
+            return fit_rbf(X, y, delta, rng, tick)
+        features = (basis := Subspace(X, y))(X)
+        posterior = learn(features, y, delta, narrowed(features), tick=tick)
+        return Fit(basis, posterior, posterior.certify(features, y, delta))
 
     if not aside:
         return fit_all(X, y)

@@ -109,7 +109,7 @@ def certify_vote(
     checks.same_labels(losses=losses, posterior=posterior, prior=prior)
     posterior = checks.weights_or_uniform("posterior", posterior, "each row of losses", table.errors.size)
     gibbs = certify(posterior, table.errors, table.n, delta, prior=prior)
-    vote = bound_vote(gibbs, posterior, *table.statistics(posterior), pair_n=table.pair_n)
+    vote = bound_vote(gibbs, posterior, PairStatistics(*table.statistics(posterior), table.pair_n))
     if table.scored is None:
         return vote
     return replace(vote, notes=(*vote.notes, OUT_OF_BAG_NOTE.format(n=table.n, pair_n=table.pair_n)))
@@ -120,18 +120,8 @@ def _rounding(m: int) -> float:
     return (m + 64) * 2.0**-52
 
 
-def bound_vote(
-    gibbs: Certificate,
-    posterior: Floats,
-    tandem_loss: float,
-    disagreement: float,
-    vote_error: float | None = None,
-    *,
-    pair_n: int | None = None,
-) -> VoteCertificate:
-    """The three bounds, from the Gibbs certificate and the fields of `PairStatistics`."""
-    pair_n = gibbs.n if pair_n is None else pair_n
-    pairs = PairStatistics(tandem_loss, disagreement, pair_n)
+def bound_vote(gibbs: Certificate, posterior: Floats, pairs: PairStatistics) -> VoteCertificate:
+    tandem_loss, disagreement, pair_n = pairs
     # 1 − W cancels where nearly all voters err, so the disagreement's error scales with the loss.
     slack = 4 * _rounding(posterior.size)
     tandem_loss = tandem_loss * (1 + slack)
@@ -155,14 +145,14 @@ def bound_vote(
     posterior = posterior / math.fsum(posterior.tolist())
     posterior.flags.writeable = False
     first_order = min(1.0, 2 * gibbs.upper_risk)
-    return VoteCertificate(gibbs, posterior, vote_error, first_order, tandem, c_bound, pairs=pairs)
+    return VoteCertificate(gibbs, posterior, None, first_order, tandem, c_bound, pairs=pairs)
 
 
 def least_vote_bound(vote: VoteCertificate) -> float:
     """The smallest of the three bounds, each at δ/3, so that it holds at 1 − δ."""
-    c, (tandem_loss, disagreement, pair_n) = vote.gibbs, vote.pairs
+    c = vote.gibbs
     gibbs = certify_summary(c.gibbs_loss, c.kl_divergence, c.n, c.delta / 3)
-    thirds = bound_vote(gibbs, vote.posterior, tandem_loss, disagreement, pair_n=pair_n)
+    thirds = bound_vote(gibbs, vote.posterior, vote.pairs)
     return min(thirds.first_order, thirds.tandem, thirds.c_bound)
 
 

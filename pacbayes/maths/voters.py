@@ -86,10 +86,8 @@ def voters(losses: ArrayLike) -> Voters:
     if scored is not None and (m := wrong.shape[1]) > MAX_OUT_OF_BAG:
         raise field_error("losses", f"has {m:,} members, but the out-of-bag limit is {MAX_OUT_OF_BAG:,}")
     if not result.n:
-        member = result.sizes.argmin()
-        raise InputError(
-            Field("losses"), f"[:, {member}] is all masked, but each member needs a row that did not train it"
-        )
+        cause = f"[:, {result.sizes.argmin()}] is all masked, but each member needs a row that it did not see"
+        raise InputError(Field("losses"), cause)
     return result
 
 

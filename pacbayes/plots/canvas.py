@@ -14,7 +14,7 @@ from bokeh.embed import json_item
 from bokeh.models import ColumnDataSource, LinearAxis, PrintfTickFormatter, Range1d
 from bokeh.plotting import figure
 
-# figure: the function that builds it. data: columns by source. description: for a screen reader.
+# figure: the function that builds it, and its arguments. data: columns by source. description: alt text.
 # x, y: ranges that the axis may take, each with an optional `label` and with `labels`: [x, anchor] by source.
 Marks = dict[str, Any]
 
@@ -85,5 +85,5 @@ def themed(text: str) -> str:
 
 
 @cache
-def figure_json(build: Callable[[], Any]) -> str:
-    return themed(json.dumps(json_item(build()), separators=(",", ":")))
+def figure_json(build: Callable[..., Any], *arguments: Any) -> str:
+    return themed(json.dumps(json_item(build(*arguments)), separators=(",", ":")))

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pacbayes.maths import steps
-from pacbayes.maths.certificate import Certificate
+from pacbayes.maths.certificate import Certificate, certify_summary
 from pacbayes.plots.canvas import COLOUR, Marks, empty_figure, source
 
 _LINES = {"loss": [8, 5], "budget": [2, 4], "kl": [10, 4, 2, 4], "risk": [], "truth": []}
@@ -38,27 +37,25 @@ class Chart:
     y: Axis
     series: Mapping[str, Series]  # keyed by a style above; readout.css draws each one's key
     log_x: bool = False
-    log_y: bool = False  # only with log_x
+    log_y: bool = False
 
 
 def risk_against_n(c: Certificate, reach: int = 1, **more: Series) -> Chart:
     """The upper risk as n grows, to well past both the certificate's own n and `reach`."""
     decades = max(6, math.ceil(math.log10(max(c.n, reach)) + 0.5))
     sizes = np.unique(np.logspace(0, decades, 50).round())
-    risks = [
-        steps.upper_risk(c.gibbs_loss, steps.budget(c.kl_divergence, n, c.delta)) for n in sizes.tolist()
-    ]
+    risks = [certify_summary(c.gibbs_loss, c.kl_divergence, n, c.delta).upper_risk for n in sizes.tolist()]
     series = {
-        "risk": Series("upper risk", sizes, risks),
-        "loss": Series("Gibbs loss q̂", sizes[[0, -1]], [c.gibbs_loss] * 2),
+        "risk": Series("certificate", sizes, risks),
+        "loss": Series("training error", sizes[[0, -1]], [c.gibbs_loss] * 2),
         **more,
         "now": Series("now", [float(c.n)], [c.upper_risk]),
     }
     return Chart(Axis("sample size n", 1, sizes[-1]), Axis("risk", -0.03, 1.04), series, log_x=True)
 
 
-def chart_figure(x_axis_type: str = "linear", y_axis_type: str = "linear") -> Any:
-    plot = empty_figure(x_axis_type=x_axis_type, y_axis_type=y_axis_type)
+def chart_figure(log_x: bool, log_y: bool) -> Any:
+    plot = empty_figure(x_axis_type="log" if log_x else "linear", y_axis_type="log" if log_y else "linear")
     for style, dash in _LINES.items():
         colour, width = (COLOUR["ink"], 1.5) if style == "truth" else (COLOUR[style], 2.5)
         plot.line("x", "y", source=source(style, "x", "y"), color=colour, line_width=width, line_dash=dash)
@@ -69,14 +66,6 @@ def chart_figure(x_axis_type: str = "linear", y_axis_type: str = "linear") -> An
     return plot
 
 
-def log_chart_figure() -> Any:
-    return chart_figure("log")
-
-
-def log_log_chart_figure() -> Any:
-    return chart_figure("log", "log")
-
-
 def chart_marks(chart: Chart) -> Marks:
     def listed(values: ArrayLike) -> list[float]:
         """To four digits, which is finer than a pixel and keeps small values on a logarithmic axis."""
@@ -85,7 +74,7 @@ def chart_marks(chart: Chart) -> Marks:
     empty: Marks = {style: {"x": [], "y": []} for style in (*_LINES, *_DOTS)}
     shown = ", ".join(series.label for series in chart.series.values())
     return {
-        "figure": log_log_chart_figure if chart.log_y else log_chart_figure if chart.log_x else chart_figure,
+        "figure": (chart_figure, chart.log_x, chart.log_y),
         "data": empty | {style: {"x": listed(s.x), "y": listed(s.y)} for style, s in chart.series.items()},
         "x": [{"range": [chart.x.start, chart.x.end], "label": chart.x.label}],
         "y": [{"range": [chart.y.start, chart.y.end], "label": chart.y.label}],

@@ -57,11 +57,9 @@ def kl_figure(truth: bool = False) -> Any:
         line_alpha=0,
     )
     if truth:
-        mark = source("truth", "x")
-        plot.vspan(x="x", source=mark, line_color=COLOUR["ink"], line_dash=[1, 3], line_width=1.5)
-        plot.scatter(
-            "x", 0.025, source=mark, y_range_name="frame", marker="triangle", size=13, color=COLOUR["ink"]
-        )
+        mark, ink = source("truth", "x"), COLOUR["ink"]
+        plot.vspan(x="x", source=mark, line_color=ink, line_dash=[1, 3], line_width=1.5)
+        plot.scatter("x", 0.025, source=mark, y_range_name="frame", marker="triangle", size=13, color=ink)
     for prefix, alpha in ("ghost:", 0.2), ("", 1):  # the browser moves a source's old data into its ghost
         line = {"line_width": 2, "line_alpha": alpha}
         curve = plot.line("p", "kl", source=source(prefix + "curve", "p", "kl"), color=COLOUR["ink"], **line)
@@ -70,9 +68,8 @@ def kl_figure(truth: bool = False) -> Any:
         plot.segment("x", "y", "x", "floor", source=crossing, color=COLOUR["risk"], line_dash=[5, 4], **line)
         plot.scatter("x", "y", source=crossing, size=11, color=COLOUR["risk"], alpha=alpha)
     plot.scatter("x", 0, source=source("loss", "x"), marker="diamond", size=15, color=COLOUR["loss"])
-    plot.line(
-        "p", "y", source=source("parabola", "p", "y"), color=COLOUR["kl"], line_width=2, line_dash=[2, 4]
-    )
+    dotted = {"color": COLOUR["kl"], "line_width": 2, "line_dash": [2, 4]}
+    plot.line("p", "y", source=source("parabola", "p", "y"), **dotted)
     plot.scatter("x", "y", source=source("pinsker", "x", "y"), marker="square", size=9, color=COLOUR["kl"])
 
     text: Marks = {
@@ -88,24 +85,13 @@ def kl_figure(truth: bool = False) -> Any:
         "level": "annotation",  # which the frame does not cut off
     }
     for name, (role, size) in LABEL_STYLES.items():
-        y_range = "frame" if name in AT_EDGE else "default"
-        plot.text(
-            "x", "y", source=source(name, *_LABEL), y_range_name=y_range, **text, **font("", role, size)
-        )
-    plot.add_tools(
-        HoverTool(
-            renderers=[curve],
-            mode="vline",
-            line_policy="none",  # at the pointer, since the curve may be above the frame
-            tooltips=[("p", "@p{%.6g}"), ("kl", "@kl{%.4g}")],
-            formatters={"@p": "printf", "@kl": "printf"},
-        )
-    )
+        style = text | font("", role, size) | {"y_range_name": "frame" if name in AT_EDGE else "default"}
+        plot.text("x", "y", source=source(name, *_LABEL), **style)
+    # The tooltip is at the pointer, since the curve may be above the frame.
+    plot.add_tools(hover := HoverTool(renderers=[curve], mode="vline", line_policy="none"))
+    hover.tooltips = [("p", "@p{%.6g}"), ("kl", "@kl{%.4g}")]
+    hover.formatters = {"@p": "printf", "@kl": "printf"}
     return plot
-
-
-def kl_truth_figure() -> Any:
-    return kl_figure(truth=True)
 
 
 def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
@@ -116,7 +102,7 @@ def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
     curve = _curve(c.gibbs_loss, narrowest, (min(x_ranges)[0], max(end for _, end in x_ranges)))
     parabola = curve["p"] if pinsker else []
     return {
-        "figure": kl_figure,
+        "figure": (kl_figure,),
         "data": {
             "curve": curve,
             "parabola": {"p": parabola, "y": [2 * (p - c.gibbs_loss) ** 2 for p in parabola]},
@@ -145,7 +131,7 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
     labels = _labels(c, low, limits) | {"truth_label": label}
     labels.pop("excluded_label", None)  # it would come and go during the animation
     return {
-        "figure": kl_truth_figure,
+        "figure": (kl_figure, True),
         "data": {
             "curve": {"p": p.round(4).tolist(), "kl": [_short(y, top) for y in heights.tolist()]},
             **crossing,
@@ -207,10 +193,8 @@ def _curve(q: float, narrow: Range, wide: Range) -> dict[str, list[float]]:
     """Points dense enough for every range on offer, and denser toward 0 and 1, where kl turns upward."""
     width = narrow[1] - narrow[0]
     near = width * np.array([1e-4, 1e-3, 3e-3, 6e-3, 0.01, 0.015, 0.03, 0.05])
-    outer = np.linspace(*wide, 41)
-    p = np.concatenate(
-        [np.linspace(*narrow, 51), outer[(outer < narrow[0]) | (outer > narrow[1])], near, 1 - near]
-    )
+    outer = [x for x in np.linspace(*wide, 41) if not narrow[0] <= x <= narrow[1]]
+    p = np.concatenate([np.linspace(*narrow, 51), outer, near, 1 - near])
     p = np.unique([q, *(_short(x, width) for x in p.tolist() if wide[0] <= x <= wide[1])]).clip(0, 1)
     return {"p": p.tolist(), "kl": [float(f"{y:.3g}") for y in np.minimum(kl(q, p), _HIGHEST)]}
 

@@ -78,6 +78,5 @@ def _render(marks: Marks, **layout: Any) -> str:
         shown = shares[first : last + 1]
         return " ".join(f"{_FRAME_WIDTH * across:.1f},{_FRAME_HEIGHT * up:.1f}" for across, up in shown)
 
-    return _TEMPLATE.render(
-        marks=marks, x=x, y=y, points=points, frame=(_FRAME_WIDTH, _FRAME_HEIGHT), **layout
-    ).replace("\n", "")
+    frame = _FRAME_WIDTH, _FRAME_HEIGHT
+    return _TEMPLATE.render(marks=marks, x=x, y=y, points=points, frame=frame, **layout).replace("\n", "")

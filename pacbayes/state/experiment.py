@@ -86,17 +86,10 @@ class Experiment(param.Parameterized):
     0.037183
     """
 
-    posterior = _OpenSelector(
-        label="Posterior", doc="Q: the weight that you give each classifier, after seeing the data."
-    )
-    errors = _OpenSelector(
-        label="Training errors", doc="The share of the training examples that each classifier gets wrong."
-    )
+    posterior = _OpenSelector(label="Posterior", doc="Q: each classifier's weight, after seeing the data.")
+    errors = _OpenSelector(label="Training errors", doc="The share that each classifier gets wrong.")
     n = _OpenSelector(label="Sample size", doc="n: how many independent examples the errors were counted on.")
-    delta = _OpenSelector(
-        label="Failure probability δ",
-        doc="At most this share of all training sets give a false certificate. The confidence is 1 − δ.",
-    )
+    delta = _OpenSelector(label="Failure probability δ", doc="The chance of a false certificate.")
     prior = _OpenSelector(label="Prior", doc="P: a weight for each classifier, fixed without the data.")
     classifiers = param.String("", label="Classifiers", doc="Their names, with commas between them.")
 

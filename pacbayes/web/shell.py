@@ -41,10 +41,6 @@ class Shell(param.Parameterized):
     def header(self) -> Context:
         return {"views": self.views, "key": self.view, "present": self.present}
 
-    @param.depends("theme", "embed", "present")
-    def appearance_data(self) -> Context:
-        return {"appearance": {"theme": self.theme, "embed": self.embed, "present": self.present}}
-
     @param.depends("view", watch=True)
     def _drop_refused_text(self) -> None:
         """Its box is not in the next view, so nobody could correct it there."""

@@ -106,8 +106,9 @@ def render(source: jinja2.Template, name: str, context: Mapping[str, Any]) -> Fr
 
     def plot(name: str, marks: Marks, subject: str = "", ghost: bool = True) -> Markup:
         """A Bokeh figure. Its last state stays as a ghost, and its axes hold still, within one `subject`."""
-        figure = marks["figure"].__name__
-        fragments[f"figure:{figure}"] = figure_json(marks["figure"])
+        build, *arguments = marks["figure"]
+        figure = "-".join([build.__name__, *map(str, arguments)])
+        fragments[f"figure:{figure}"] = figure_json(build, *arguments)
         data(f"plot:{name}", marks | {"figure": figure, "subject": subject, "ghost": ghost})
         still = piece("still", lambda: "") if name == "kl" else ""  # `compose` draws it
         box = Markup('<div class="plot" id="plot-{0}" data-figure="{0}" data-own>{1}</div>')

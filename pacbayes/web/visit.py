@@ -1,5 +1,6 @@
 """One visitor's page. It takes a control's message, and tells its subscribers which fragments changed."""
 
+import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -226,12 +227,13 @@ class Visit(Shell):
             sharing = self.present and self.address
             query = self.link("present", *self._personal) if sharing else ""
             self.shared_link = f"{self.address}?{query}".rstrip("?") if sharing else ""
-            fragments = self._parts.fragments("appearance_data") | self._parts.fragments(self._only)
+            fragments = self._parts.fragments(self._only)
         finally:
             self._depth -= 1
         root = templating.place("problem") + templating.place(self._only)
-        busy = "true" if self.views[self.view].busy else "false"
-        return fragments | {"root": str(root), "problem": "", "link": self.link(), "busy": busy}
+        appearance = {"theme": self.theme, "embed": self.embed, "present": self.present}
+        data = {"appearance": json.dumps(appearance), "busy": json.dumps(self.views[self.view].busy)}
+        return fragments | data | {"root": str(root), "problem": "", "link": self.link()}
 
     def html(self) -> Markup:
         return templating.compose(self.fragments())

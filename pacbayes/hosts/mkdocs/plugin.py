@@ -71,9 +71,7 @@ def _options(body: str) -> dict[str, str]:
     options = {}
     for line in filter(None, (line.strip(" \t>") for line in body.splitlines())):
         if not (option := re.fullmatch(r""":?([\w-]+):\s*(["']?)(.*)\2""", line)):
-            raise ValueError(
-                f"{line[:40]!r} is not an option. Write each option on its own line, as in 'n: 200'"
-            )
+            raise ValueError(f"{line[:40]!r} is not an option. Write one on each line, as in 'n: 200'")
         if option[1] in options:
             raise ValueError(f"{option[1]} is given twice. Remove one of the lines")
         options[option[1]] = option[3]

@@ -41,15 +41,13 @@ def packs(recorder: Recorder, progress: bool = False) -> dict[str, Any]:
             next(frames, None)  # takes the bar to its end
         used[key] = {number for grid in tables[key] for _, entries in grid.values() for number in entries}
 
-    def fragments(among: set[int]) -> dict[int, str]:
+    def texts(among: set[int]) -> dict[int, str]:
         return {number: text for text, number in numbers.items() if number in among}
 
     users = Counter(number for each in used.values() for number in each)
     shared = {number for number, count in users.items() if count > 1}
-    views = {
-        f"view:{key}": {"tables": tables[key], "fragments": fragments(used[key] - shared)} for key in offered
-    }
-    return {"index": index | {"fragments": fragments(shared)}, **views}
+    views = {f"view:{key}": {"tables": tables[key], "fragments": texts(used[key] - shared)} for key in used}
+    return {"index": index | {"fragments": texts(shared)}, **views}
 
 
 def _size(axes: Axes) -> int:

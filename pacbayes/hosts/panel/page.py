@@ -38,9 +38,8 @@ def serve_page(
         document.template_variables["problem"] = str(error)
         content = pn.Spacer()  # Panel complains of a document with nothing in it
     else:
-        visit = Visit(
-            views, experiment, files=files, schedule=partial(_schedule, document), shared_at=shared_at
-        )
+        schedule = partial(_schedule, document)
+        visit = Visit(views, experiment, files=files, schedule=schedule, shared_at=shared_at)
         visit.open(urlencode({name: values[-1] for name, values in pn.state.session_args.items()}))
         document.template = templating.template(MessageChannel, "served")
         document.template_variables.update(

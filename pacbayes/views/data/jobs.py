@@ -45,9 +45,8 @@ class TableJob:
         columns, table = _LAST[key]
         if isinstance(table, ValueError):
             return TableResult(columns, problem=table)
-        return TableResult(
-            columns, report(table, self.delta, self.optimise, self.optimise_vote, self.file.name)
-        )
+        certified = report(table, self.delta, self.optimise, self.optimise_vote, self.file.name)
+        return TableResult(columns, certified)
 
 
 def _read(file: File, settings: Settings) -> tuple[list[Column], Any]:
@@ -64,9 +63,8 @@ def _read(file: File, settings: Settings) -> tuple[list[Column], Any]:
         read, error.__context__ = error.with_traceback(None), None  # or they would keep the file in memory
     if not sheet:
         return [], read
-    found = (
-        dict.fromkeys(roles.left_out.keys() - roles.ignored, "out") | {roles.label: "label"} if roles else {}
-    )
+    out = dict.fromkeys(roles.left_out.keys() - roles.ignored, "out") if roles else {}
+    found = {**out, roles and roles.label: "label"}
     doubtful, columns = read.columns if isinstance(read, Refusal) else (), []
     for position, name in enumerate(sheet.header.shown_names):
         role = "doubtful" if name in doubtful else found.get(position, "classifier")

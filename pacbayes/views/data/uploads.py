@@ -6,8 +6,6 @@ from functools import cache
 from importlib.resources import files
 from weakref import WeakSet
 
-from pacbayes.formats import text
-
 SMALL = 2**21  # bytes: such a file is read in a moment, and never waits for a larger one
 MAX_UPLOAD = 50 * 2**20
 MAX_HELD = 2**30  # by all the visitors of one process; past it, only small files are taken
@@ -43,12 +41,9 @@ class Uploads:
 
     def begin(self, name: str, size: int) -> None:
         self.incoming = None
-        try:
-            text.check_size(size, MAX_UPLOAD)
-        except ValueError as error:
-            raise ValueError(
-                f"{name}: {error}. The command pacbayes certify-table takes larger ones"
-            ) from None
+        if size > MAX_UPLOAD:
+            cause = f"the file is larger than the limit of {MAX_UPLOAD // 2**20} MB"
+            raise ValueError(f"{name}: {cause}. Use the command pacbayes certify-table")
         self.incoming, self._size, self._hash = File(name), size, hashlib.sha256()
         _HELD.add(self.incoming)
 
@@ -63,10 +58,7 @@ class Uploads:
         if file.size > self._size or (file.size < self._size and not chunk):
             raise ValueError(f"{file.name} changed or could not be read. Choose it again")
         if self._size > SMALL and sum(each.size for each in _HELD) > MAX_HELD:
-            raise ValueError(
-                f"{file.name}: the server has no room for another large table just now. Try later, or use "
-                "the command pacbayes certify-table"
-            )
+            raise ValueError(f"{file.name}: the server has no room for another large table. Try again later")
         if file.size < self._size:
             self.incoming = file
             return None

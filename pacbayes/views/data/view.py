@@ -46,9 +46,7 @@ class DataView(View):
 
     data_example = param.Boolean(False)
     data_file = param.String("", doc="An upload's name. The file itself is in no link.")
-    data_hash = param.String(
-        "", doc="Of the table that the choices are for; without it, they await an upload."
-    )
+    data_hash = param.String("", doc="Of the table that the choices are for; empty for the next upload.")
 
     data_label = param.String("")
     data_losses = param.Boolean(False, label="The cells are losses")
@@ -65,9 +63,7 @@ class DataView(View):
     data_kl_divergence = param.Number(5000, bounds=(0, None), label="KL, in nats")
     data_n = param.Integer(60_000, bounds=(1, MAX_N), label="Sample size")
     data_draws = param.Integer(None, bounds=(1, MAX_N), allow_None=True, label="Monte Carlo draws")
-    data_draws_delta = param.Number(
-        0.01, bounds=(0, 1), inclusive_bounds=(False, False), label="δ′ for the draws"
-    )
+    data_draws_delta = param.Number(0.01, bounds=(0, 1), inclusive_bounds=(False, False), label="Draws' δ′")
 
     shown: Shown = param.Parameter(Shown(), precedence=-1)  # type: ignore[assignment]
     receiving = param.String("", precedence=-1, doc="The name of the file that is on its way.")

@@ -9,7 +9,7 @@ import numpy as np
 from pacbayes.formats.numbers import parse_number
 from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.errors import Field, InputError, field_error
+from pacbayes.maths.errors import InputError, field_error
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.state.experiment import VECTORS, Experiment, classifier_names, vector_of
 from pacbayes.state.link import MAX_CLASSIFIERS
@@ -21,10 +21,8 @@ def is_column(field: str, text: str, size: int) -> bool:
     """Whether a box holds a list, and not one number that may have a decimal comma."""
     text = text.strip().removesuffix(",")
     if size == 2 and text in ("0,1", "1,0"):
-        cause = (
-            f" is {text}, which is ambiguous: write {text.replace(',', '.')}, or {text.replace(',', ', ')}"
-        )
-        raise InputError(Field(field), f"{cause} for the whole column")
+        one, two = text.replace(",", "."), text.replace(",", ", ")
+        raise field_error(field, f"is {text}, which is ambiguous: write {one}, or {two} for the whole column")
     return text.count(",") > 1 or "%," in text or ("," in text and any(sign in text for sign in " ./["))
 
 

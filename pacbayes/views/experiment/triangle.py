@@ -12,7 +12,6 @@ from pacbayes.maths import steps
 from pacbayes.maths.certificate import certify
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.optimal import optimal_posterior
-from pacbayes.maths.printing import risk_percent
 
 # The first classifier's corner is at the top, the second's at the left, in the SVG's units.
 CORNERS = np.array([[150, 0], [0, 260], [300, 260]])
@@ -47,10 +46,4 @@ def shaded_triangle(
     png = io.BytesIO()
     image.save(png, "png", compress_level=3)
     url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
-    return {
-        "image": url,
-        "lowest": risk_percent(lowest),
-        "highest": risk_percent(highest),
-        "best": best.tolist(),
-        "corners": CORNERS,
-    }
+    return {"image": url, "lowest": lowest, "highest": highest, "best": best.tolist(), "corners": CORNERS}

@@ -70,7 +70,6 @@ class ExperimentView(ExperimentParts):
     @param.depends("experiment.certificate", "experiment.classifiers")
     def triangle(self) -> Context:
         e, numbers = self.experiment, vectors(self.experiment)
-        drawn = len(numbers["prior"]) == 3 and shaded_triangle(
-            tuple(numbers["errors"]), tuple(numbers["prior"]), e.n, e.delta
-        )
+        errors, prior = tuple(numbers["errors"]), tuple(numbers["prior"])
+        drawn = len(prior) == 3 and shaded_triangle(errors, prior, e.n, e.delta)
         return {"triangle": drawn, "vectors": numbers, "names": classifier_names(e)}

@@ -74,9 +74,7 @@ def slide(page_presets: Presets, step: Step, is_answer: bool) -> Slide:
             for texts in (step.start, step.change)
         )
     except ValueError as error:
-        raise ValueError(
-            f"In the tour's step “{step.title}”, {error}. Add it to the presets, or change the step"
-        ) from None
+        raise ValueError(f"In the tour's step “{step.title}”, {error}. Add it to the presets") from None
     before = starting_values(presets) | start
     return Slide(presets, page_presets, step, is_answer, before, before | change)
 

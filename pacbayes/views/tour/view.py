@@ -21,10 +21,6 @@ class Tour(ExperimentParts):
     step_guess: param.Selector[str] = param.Selector(objects=["none", "rise", "fall", "stay"])
     step_resume = param.Integer(0, bounds=(0, 10_000), doc="The slide at which the tour was left.")
 
-    watched: tuple[str, ...] = param.Parameter((), precedence=-1)  # type: ignore[assignment]
-    moved = param.Boolean(False, precedence=-1, doc="Whether the controls have left the slide's values.")
-    asking = param.Boolean(False, precedence=-1, doc="Whether a prediction is being asked for.")
-
     # What the tour file makes of `step`, as read when the step was set.
     slide: slides.Slide | None = None
     count = 0
@@ -74,7 +70,7 @@ class Tour(ExperimentParts):
     def _set_up_the_slide(self) -> None:
         if self.slide and not self.slide.fits_the_page:
             self.reset("")
-        self.slide, self.problem, self.watched = None, "", ()
+        self.slide, self.problem = None, ""
         if not self.step:
             return
         try:
@@ -88,14 +84,12 @@ class Tour(ExperimentParts):
         except ValueError as error:
             self.problem = str(error)
             LOG.error("%s", error)
-        self.watched = self.slide.step.watch if self.slide else ()
         self.put_back("")
-        self._compare_with_the_slide()
 
-    @param.depends("experiment.certificate", watch=True)
-    def _compare_with_the_slide(self) -> None:
-        self.moved = bool(self.slide and link.write(self.experiment, self.slide.values))
-        self.asking = bool(self.slide and not self.slide.is_answer and not self.moved)
+    @property
+    def _moved(self) -> bool:
+        """Whether the controls have left the slide's values."""
+        return bool(self.slide and link.write(self.experiment, self.slide.values))
 
     @action
     def put_back(self, _: str) -> None:
@@ -114,21 +108,22 @@ class Tour(ExperimentParts):
             self.visit.set(step_guess=outcome)
             self.step += 1
 
-    @param.depends("step", "step_guess", "moved", "visit.embed")
+    @param.depends("step", "step_guess", "experiment.certificate", "visit.embed")
     def words(self) -> Context:
-        others = [view for view in self.visit.views.values() if view is not self]
-        shown = {name: getattr(self, name) for name in ("step", "count", "slide", "problem", "moved")}
-        return shown | {"guess": self.step_guess, "others": [] if self.visit.embed else others}
+        others = [view for view in self.visit.views.values() if view is not self and not self.visit.embed]
+        shown = {name: getattr(self, name) for name in ("step", "count", "slide", "problem")}
+        return shown | {"moved": self._moved, "guess": self.step_guess, "others": others}
 
     @param.depends("step", "experiment.certificate")
     def controls(self) -> Context:
         locked = self.visit.offline and self.slide and not self.slide.fits_the_page
         return super().controls() | {"locked": locked}
 
-    @param.depends("watched", "experiment.certificate")
+    @param.depends("step", "experiment.certificate")
     def readout(self) -> Context:
-        return super().readout() | {"watched": self.watched}
+        return super().readout() | {"watched": self.slide.step.watch if self.slide else ()}
 
-    @param.depends("asking", "experiment.certificate")
+    @param.depends("step", "experiment.certificate")
     def kl_plot(self) -> Context:
-        return super().kl_plot() | {"ghost": not self.asking}  # the last state is often the answer
+        asking = self.slide and not self.slide.is_answer and not self._moved
+        return super().kl_plot() | {"ghost": not asking}  # the last state is often the answer

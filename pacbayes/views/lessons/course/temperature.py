@@ -49,9 +49,6 @@ def run(beta: float | str) -> Context:
     }
 
 
-CONTROLS = {
-    "beta": LessonControl(
-        "Inverse temperature β", (0, 3, 10, 30, 300, 1000, 10_000, "Best"), 0, opening="Best"
-    )
-}
+CHOICES = 0, 3, 10, 30, 300, 1000, 10_000, "Best"
+CONTROLS = {"beta": LessonControl("Inverse temperature β", CHOICES, 0, opening="Best")}
 LESSON = Lesson("From prior to winner", CONTROLS, run)
