@@ -17,7 +17,7 @@ from sphinx.util.osutil import relative_uri
 from pacbayes.hosts.offline import export
 from pacbayes.hosts.offline.contents import source_digest
 from pacbayes.hosts.offline.embed import Embed, read_embed
-from pacbayes.hosts.offline.site import SCRIPT, write_site
+from pacbayes.hosts.offline.export import SCRIPT, write_site
 from pacbayes.maths.certificate import LABELS
 
 _LIVE_BUILDERS = ("html", "dirhtml", "singlehtml")

@@ -66,6 +66,7 @@ class ColumnRoles:
     def __init__(self, header: "Header", settings: Settings) -> None:
         self.header, self.settings = header, settings
         self.names = header.shown_names
+        self._all_names = f"The header, line {header.line}, has {listed(self.names)}"
         self.folded = list(map(folded, self.names))
         self.nameless = {column for column, name in enumerate(header.names) if not name}
         self.left_out: dict[int, str] = {}
@@ -113,10 +114,7 @@ class ColumnRoles:
         key = folded(name)
         if found := [column for column, each in enumerate(self.folded) if each == key]:
             return found
-        raise field_error(field, f"names {name!r}, but there is no such column. {self._all_names()}")
-
-    def _all_names(self) -> str:
-        return f"The header, line {self.header.line}, has {listed(self.names)}"
+        raise field_error(field, f"names {name!r}, but there is no such column. {self._all_names}")
 
     def _matching(self, pattern: str) -> list[int]:
         key = folded(pattern)
@@ -134,12 +132,9 @@ class ColumnRoles:
 
     def _only(self, columns: list[int]) -> int:
         if len(columns) > 1:
-            raise self._repeated_name(self.names[columns[0]], len(columns))
+            cause = f"line {self.header.line} has {len(columns)} columns named {self.names[columns[0]]!r}"
+            raise ValueError(f"{cause}. Give each column its own name")
         return columns[0]
-
-    def _repeated_name(self, name: str, count: int) -> ValueError:
-        cause = f"the header, line {self.header.line}, has {count} columns named {name!r}"
-        return ValueError(f"{cause}. Give each column its own name")
 
     def _label(self) -> int:
         wanted = self.settings.label or "label"
@@ -148,7 +143,7 @@ class ColumnRoles:
         usual = [c for c, name in enumerate(self.folded) if is_usual_label(name) and c not in self.ignored]
         if self.settings.label or not usual:
             raise InputError(
-                f"no column is named {wanted!r}. {self._all_names()}. Name the column of true classes with ",
+                f"no column is named {wanted!r}. {self._all_names}. Name the column of true classes with ",
                 Field("label"),
                 ", or use ",
                 Field("losses"),
@@ -184,9 +179,8 @@ class ColumnRoles:
         if self.doubtful:
             raise self._doubtful_columns()
         names = tuple(self.names[column] for column in self.classifiers)
-        name, count = Counter(names).most_common(1)[0]
-        if count > 1:
-            raise self._repeated_name(name, count)
+        ((commonest, _),) = Counter(names).most_common(1)
+        self._only([column for column in self.classifiers if self.names[column] == commonest])
         left_out = {
             self.names[column]: why
             for column, why in sorted(self.left_out.items())

@@ -14,6 +14,7 @@ from pacbayes.formats.values import is_missing
 
 _GAP = -1.0  # an empty cell, or a marker of a missing value
 _DECIMAL = re.compile(r"0,\d+|1,0+")
+_TWO_DECIMALS = 0.00501  # the most that rounding moves a mean
 _SUMMARY_ROWS = 8  # as many as pandas' describe() has
 
 
@@ -35,7 +36,7 @@ def read_losses(sheet: Sheet, roles: ColumnRoles) -> NDArray[Any]:
         if not gaps[-1].all() or parts:
             losses = np.ascontiguousarray(losses.T)
             losses[:, gaps[-1]] = 1
-            parts.append(losses == 1 if _is_zero_one(losses).all() else losses)
+            parts.append(losses == 1 if ((losses == 0) | (losses == 1)).all() else losses)
     if not parts:
         raise ValueError("every row holds only missing values")
     missing = np.concatenate(gaps)
@@ -50,10 +51,6 @@ def read_losses(sheet: Sheet, roles: ColumnRoles) -> NDArray[Any]:
     if names := listed(roles.names[roles.classifiers[i]] for i in np.flatnonzero(~table.any(axis=1))):
         sheet.caution(f"Every loss is 0 for {names}. Check that these are really losses.")
     return table
-
-
-def _is_zero_one(losses: NDArray[Any]) -> NDArray[np.bool_]:
-    return np.logical_or(losses == 0, losses == 1)
 
 
 def _check_decimal_commas(roles: ColumnRoles) -> None:
@@ -132,11 +129,11 @@ def _check_means(sheet: Sheet, table: NDArray[Any]) -> None:
     """A row of means has no label that shows what it is, so its values must show it."""
     if table.dtype == bool or (n := table.shape[1]) < 3:
         return
-    is_fraction = ~_is_zero_one(table).all(axis=0)
+    is_fraction = ((table > 0) & (table < 1)).any(axis=0)
     few = np.count_nonzero(is_fraction) <= min(_SUMMARY_ROWS, n - 2)
     for row in np.flatnonzero(is_fraction) if few else range(max(2, n - _SUMMARY_ROWS), n):
         others = table[:, ~is_fraction] if few else table[:, :row]
-        if not is_fraction[row] or not _is_rounded(table[:, row], others.mean(axis=1)):
+        if not is_fraction[row] or np.abs(table[:, row] - others.mean(axis=1)).max() > _TWO_DECIMALS:
             continue
         cause = f"{sheet.lines[row]} equals the mean of the other rows"
         # One row can equal the mean by chance. Hardly so among 0s and 1s, or with a standard deviation next.
@@ -145,8 +142,3 @@ def _check_means(sheet: Sheet, table: NDArray[Any]) -> None:
         if row == n - 1 or np.allclose(table[:, row], others.mean(axis=1), 1e-6, 0):
             sheet.caution(f"Line {cause}. If it is a summary, delete all such rows.")
             return
-
-
-def _is_rounded(shown: NDArray[Any], exact: NDArray[Any]) -> bool:
-    """Whether they agree to two decimals."""
-    return bool(np.abs(shown - exact).max() <= 0.00501)

@@ -40,8 +40,9 @@ def read_rows(sheet: Sheet, roles: ColumnRoles, sha256: str) -> Table:
     if roles.settings.where:
         select_rows(sheet, roles)
     predictions = labels = None
+    names: dict[int, str] = {}
     if roles.settings.losses:
-        losses, names = read_losses(sheet, roles).T, {}
+        losses = read_losses(sheet, roles).T
     else:
         classes, names = Predictions(sheet, roles).checked()
         losses, predictions, labels = (classes[1:] != classes[0]).T, classes[1:].T, classes[0]

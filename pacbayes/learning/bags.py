@@ -1,6 +1,7 @@
 """Out-of-bag bounds for forests and bagging, after checking that each member saw only its own bag."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,10 @@ _TREES = {"DecisionTreeClassifier", "ExtraTreeClassifier"}
 # Before 1.9 a random split depends on whether values are missing outside the bag, and before 1.8 the rows
 # with missing values do not all reach the leaves that counted them.
 TREES_TAKE_MISSING = tuple(map(int, sklearn.__version__.split(".")[:2])) >= (1, 9)
+_WEIGHTED = "has class or sample weights, through which a member can see the labels outside its bag"
+_OWN_ROWS = "Pass its training rows in their order, and fit it with no sample weights"
+# Bagging hands such a member every row, with a weight of 0 outside its bag; any other, only its bag.
+_takes_all_rows = partial(has_fit_parameter, parameter="sample_weight")
 _REFITTED = 3  # members that are not trees
 _SETTINGS_NOTE = (
     "These rows, and the out-of-bag score, must not have chosen a setting, a scaler or the features. For the "
@@ -32,13 +37,13 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     X = members.checked_input(model, X)
     n, weighted = fit_record(model)
     if weighted or getattr(model, "class_weight", None) is not None:
-        raise _weights_error()
+        raise refusal(_WEIGHTED, "Fit it without them")
     _check_member(model.estimators_[0])
     if not TREES_TAKE_MISSING and sklearn_name(model.estimators_[0]) in _TREES and (X != X).sum():
         reason = "was fitted with missing values, which let a tree see outside its bag in this scikit-learn"
         raise refusal(reason, "Fit it with scikit-learn 1.9 or newer")
     if X.shape[0] != n:
-        raise _other_rows_error(f"was fitted on {n:,} rows, but X has {X.shape[0]:,}")
+        raise refusal(f"was fitted on {n:,} rows, but X has {X.shape[0]:,}", _OWN_ROWS)
     labels, bags = training_indices(model.classes_, y, n), model.estimators_samples_
     if len(bags) != len(model.estimators_):
         raise refusal("used warm_start, so the bags of its first members are lost", "Fit it in one call")
@@ -57,7 +62,7 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
         else:
             same = i >= _REFITTED or _fits_again(member, rows, labels, bag)
         if not same:
-            raise _other_rows_error(f"does not match X and y: member {i} was fitted on other rows")
+            raise refusal(f"does not match X and y: member {i} was fitted on other rows", _OWN_ROWS)
 
     predicted = members.predictions(model, X)
     vote = certify_vote(np.ma.masked_array(predicted != labels[:, None], in_bag), delta)
@@ -70,13 +75,8 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     return replace(result, predicts_one_class=vote_mistakes(predicted, first, vote.posterior) == 0)
 
 
-def _takes_all_rows(member: Any) -> bool:
-    """Bagging hands such a member every row, with a weight of 0 outside its bag; any other, only its bag."""
-    return bool(has_fit_parameter(member, "sample_weight"))
-
-
 def _is_routed_all_rows(member: Any) -> bool:
-    """Under metadata routing, bagging does the same for a member in which any step requests the weights."""
+    """Under metadata routing, bagging also hands every row to a member whose steps request the weights."""
     try:
         return bool(get_routing_for_object(member).consumes("fit", ["sample_weight"]))
     except NotImplementedError:  # so routing was off when it was fitted
@@ -96,7 +96,7 @@ def _check_member(member: Any) -> None:
             )
         return
     if getattr(member, "class_weight", None) is not None:
-        raise _weights_error()
+        raise refusal(_WEIGHTED, "Fit it without them")
     match sklearn_name(member):
         case "SVC" if member.kernel != "linear" and member.gamma == "scale":
             raise _all_rows_error(member, 'and gamma="scale" is computed from all of them')
@@ -118,15 +118,6 @@ def _fits_again(member: Any, rows: Any, labels: Indices, bag: NDArray[Any]) -> b
         copies.append(clone(member).fit(rows, labels, sample_weight=np.bincount(bag, minlength=len(labels))))
     tolerance, others = 1e-4 * np.abs(scores).max(), (getattr(copy, method)(rows) for copy in copies)
     return any(each.shape == scores.shape and np.abs(each - scores).max() <= tolerance for each in others)
-
-
-def _weights_error() -> ValueError:
-    reason = "has class or sample weights, through which a member can see the labels outside its bag"
-    return refusal(reason, "Fit it without them")
-
-
-def _other_rows_error(reason: str) -> ValueError:
-    return refusal(reason, "Pass its training rows in their order, and fit it with no sample weights")
 
 
 def _all_rows_error(member: Any, harm: str) -> ValueError:

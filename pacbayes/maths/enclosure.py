@@ -22,9 +22,6 @@ class Ball(NamedTuple):
     centre: Floats
     radius: Floats
 
-    def transposed(self) -> "Ball":
-        return Ball(self.centre.T, self.radius.T)
-
 
 def exact(matrix: Floats) -> Ball:
     return Ball(matrix, np.zeros_like(matrix))
@@ -50,7 +47,8 @@ def times(a: Floats, b: Ball) -> Ball:
 
 def congruent(transform: Floats, matrix: Ball) -> Ball:
     """T·M·Tᵀ, for the symmetric part of M."""
-    centre, radius = times(transform, times(transform, matrix).transposed())
+    left = times(transform, matrix)
+    centre, radius = times(transform, Ball(left.centre.T, left.radius.T))
     return Ball((centre + centre.T) / 2, (radius + radius.T) / 2 + EPS * np.abs(centre + centre.T))
 
 

@@ -1,4 +1,5 @@
-"""A Gaussian prior over functions, written as a linear model so that one learner serves them all.
+"""A Gaussian prior over functions, written as a linear model so that one learner serves them all;
+and the kernels that give such priors, each with a bound on its rounding.
 
 Under the prior, f(x) = offset(x) + w·a(x) + a remainder, where w is N(0, I) and the remainder is
 independent of w. A posterior changes the law of w and leaves the remainder as it is.

@@ -49,7 +49,7 @@ def optimal_vote_posterior(
     delta, prior = checks.probability("delta", delta), prior / prior.sum()
     n, with_each = table.pair_n, _tandem_with_each(table)
     if not n:
-        return prior
+        return np.asarray(prior)
     log_prior = np.log(np.where(prior > 0, prior, 1))
 
     def log_bound(z: Floats) -> tuple[float, Floats]:

@@ -9,6 +9,7 @@ result that far toward the larger bound.
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtr
@@ -20,11 +21,7 @@ from pacbayes.maths.features import EPS, Features
 TINY = 1e-300  # covers whatever underflowed
 # For Φ, which SciPy gives to a few ulp of its argument and of its value, and for a pairwise sum.
 GAUSSIAN_MARGIN = 2.0**-43
-
-
-def lengths(rows: Floats) -> Floats:
-    result: Floats = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    return result
+lengths = partial(np.linalg.norm, axis=1)  # of the rows
 
 
 def gibbs_loss(margins: Floats, least_variances: Floats, most_variances: Floats) -> float:

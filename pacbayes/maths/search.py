@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from numpy.random import Generator
 
 from pacbayes.maths.certificate import Certificate, certify_summary
 from pacbayes.maths.checks import Floats
@@ -37,7 +38,7 @@ class Fit:
         return self.basis((X - self.centre) / self.scale)
 
 
-def fit_rbf(X: Floats, y: Floats, delta: float, rng: np.random.Generator, tick: Tick = None) -> Fit:
+def fit_rbf(X: Floats, y: Floats, delta: float, rng: Generator, tick: Tick = None) -> Fit:
     """A wide scan of γ with few points, a local search with all of them, and then a fit on all the rows."""
     check_size(X, MAX_POINTS)
     order, points = rng.permutation(len(y)), centres(X, MAX_POINTS, rng)
@@ -68,9 +69,7 @@ def fit_rbf(X: Floats, y: Floats, delta: float, rng: np.random.Generator, tick: 
     return Fit(basis, posterior, posterior.certify(features, y, delta, len(OCTAVES)))
 
 
-def fit(
-    X: Floats, y: Floats, delta: float, rbf: bool, aside: int, rng: np.random.Generator, tick: Tick
-) -> Fit:
+def fit(X: Floats, y: Floats, delta: float, rbf: bool, aside: int, rng: Generator, tick: Tick) -> Fit:
     """`aside` rows, drawn at random, fit a scaler and the prior."""
 
     def fit_all(X: Floats, y: Floats) -> Fit:

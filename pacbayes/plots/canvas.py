@@ -6,8 +6,10 @@ models out of each visitor's session, and lets the offline page use the same fig
 """
 
 import json
+import re
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from bokeh.embed import json_item
@@ -19,17 +21,8 @@ from bokeh.plotting import figure
 Marks = dict[str, Any]
 
 # The light theme of theme.css. On a page, `themed` swaps each colour for its CSS variable.
-COLOUR = {
-    "paper": "#fcfbf8",
-    "ink": "#20242b",
-    "muted": "#585f6b",
-    "rule": "#d9d6cd",
-    "loss": "#0a5fb4",
-    "kl": "#a12f7b",
-    "budget": "#925200",
-    "risk": "#006b56",
-    "alarm": "#b8231b",
-}
+_THEME = (Path(__file__).parents[1] / "web/styles/theme.css").read_text(encoding="utf-8")
+COLOUR = dict(re.findall(r"--(\w+): (#\w+)", _THEME.partition("}")[0]))
 FONT = "system-ui, sans-serif"
 TICKS = 4  # on an axis, about
 

@@ -21,6 +21,7 @@ from pacbayes.state.experiment import VECTORS, Experiment, resolve, vector_of
 
 MAX_CLASSIFIERS = 12
 _MAX_TEXT = 2000
+_SAMPLE_SIZE = param.Integer(1, bounds=(1, MAX_N))
 _SWITCH = {"1": True, "true": True, "0": False, "false": False}
 
 
@@ -90,7 +91,7 @@ def read(model: param.Parameterized, texts: Mapping[str, str]) -> dict[str, Valu
 
 def _parse_experiment_field(presets: Presets, field: str, typed: str) -> Any:
     if field == "n":
-        return _at_most("n", numbers.parse_count("n", typed), MAX_N)
+        return _parse("n", _SAMPLE_SIZE, typed)
     if field == "delta":
         return numbers.parse_probability("delta", typed)
     if field == "classifiers":
@@ -133,7 +134,8 @@ def _parse(name: str, field: Any, typed: str) -> Any:
     low, high = field.bounds
     value: float
     if isinstance(field, param.Integer):
-        value = _at_most(name, numbers.parse_count(name, typed, low), high)
+        if (value := numbers.parse_count(name, typed, low)) > high:
+            raise field_error(name, f"is above the page's limit of {high:,}")
     elif not all(field.inclusive_bounds):
         value = numbers.parse_probability(name, typed)
     else:
@@ -148,9 +150,3 @@ def _choose(name: str, typed: str, choices: Mapping[str, Any]) -> Any:
     if key is None:
         raise field_error(name, f"is {typed[:40]!r}, but must be one of {', '.join(choices)}")
     return choices[key]
-
-
-def _at_most(name: str, value: int, limit: int) -> int:
-    if value > limit:
-        raise field_error(name, f"is above the page's limit of {limit:,}")
-    return value

@@ -16,7 +16,7 @@ from scipy.stats import beta
 
 from pacbayes import certify
 from pacbayes.maths.certificate import printed
-from pacbayes.views.data import jobs, uploads
+from pacbayes.views.data import results, uploads
 from pacbayes.web import templating
 from tests.running import ROOT
 from tests.visiting import Screen
@@ -84,7 +84,7 @@ def workers(monkeypatch):
     """Fresh ones, which end with the test; and a function that kills them sooner."""
     others = set(multiprocessing.active_children())
     for name in "_SMALL_TABLES", "_LARGE_TABLES":
-        monkeypatch.setattr(jobs, name, jobs.Workers())
+        monkeypatch.setattr(results, name, results.Workers())
 
     def kill():
         for process in set(multiprocessing.active_children()) - others:
@@ -386,7 +386,7 @@ def test_a_result_is_pushed_and_until_then_no_number_shows(workers):
 
 
 def test_small_tables_and_clicks_do_not_wait_for_a_large_one(workers, tmp_path):
-    jobs._LARGE_TABLES.submit(partial(hold_until, tmp_path / "go"))  # noqa: SLF001
+    results._LARGE_TABLES.submit(partial(hold_until, tmp_path / "go"))  # noqa: SLF001
     copies = uploads.SMALL // len(ROWS) + 1
     large = upload(Live(), b"label,a,b\n" + ROWS * copies)
     assert upload(Live(), TABLE).settled().values == uniform([0.25, 0.5])
@@ -401,7 +401,7 @@ def test_a_killed_worker_gives_a_notice_and_another_try_works(workers, monkeypat
     screen = Live("view=data&data_example=1")
     values = screen.values
     with monkeypatch.context() as patch:
-        patch.setattr(jobs.Job, "__reduce__", lambda _: (os._exit, (1,)))
+        patch.setattr(results.TableJob, "__reduce__", lambda _: (os._exit, (1,)))
         assert "stopped before it finished" in upload(screen, TABLE).settled().alerts[0]
     assert screen.values == values
     assert screen.press("Try again").settled().values == uniform([0.25, 0.5])
@@ -409,7 +409,7 @@ def test_a_killed_worker_gives_a_notice_and_another_try_works(workers, monkeypat
 
 def test_an_unexpected_exception_gives_a_notice_and_the_page_goes_on(monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(jobs, "report", lambda *_: [][0])
+        patch.setattr(results, "report", lambda *_: [][0])
         screen = uploaded()
     assert screen.alerts[0].startswith("t.csv: the work failed (IndexError)")
     assert "IndexError" in caplog.text

@@ -12,7 +12,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from pacbayes.hosts.offline.embed import Embed, read_embed
-from pacbayes.hosts.offline.site import SCRIPT, write_site
+from pacbayes.hosts.offline.export import SCRIPT, write_site
 
 _FOLDER = "assets"
 _LOG = get_plugin_logger("pacbayes")

@@ -26,12 +26,9 @@ def example_presets(experiment: Experiment) -> Presets:
     posteriors, errors = presets.posterior, presets.errors
     if not isinstance(experiment.errors, str):  # a preset such as "Good" is only good for the presets' errors
         given = vector_of(experiment, "errors")
-        points = np.eye(given.size).tolist()
-        posteriors = {
-            "Uniform" if len(set(prior)) == 1 else "Prior": prior,
-            "Best only": tuple(points[given.argmin()]),
-            "Worst only": tuple(points[given.argmax()]),
-        }
+        best, worst = map(tuple, np.eye(given.size)[[given.argmin(), given.argmax()]].tolist())
+        name = "Uniform" if len(set(prior)) == 1 else "Prior"
+        posteriors = {name: prior, "Best only": best, "Worst only": worst}
         errors = {"Halved": tuple((given / 2).tolist()), "Perfect": (0.0,) * given.size}
     posterior_name, posteriors = _with_given(experiment, "posterior", posteriors)
     errors_name, errors = _with_given(experiment, "errors", errors)

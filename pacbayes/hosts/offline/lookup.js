@@ -15,7 +15,7 @@ function packElement(name) {
   });
 }
 
-// On a docs site, the packs of an inline example are in a script beside the page. See site.py.
+// On a docs site, the packs of an inline example are in a script beside the page. See export.py.
 function loadExample(id, address) {
   const version = document.querySelector("meta[name=pacbayes]")?.getAttribute("content");
   const src = new URL(`pacbayes-example-${id}.js?v=${version}`, address);

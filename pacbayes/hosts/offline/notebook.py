@@ -37,8 +37,7 @@ def embed(**options: Any) -> Figure:
     Parameters
     ----------
     **options
-        The options of an embed in a docs page, as Python values: `classifiers`, `errors`, `posterior`,
-        `prior`, `n`, `delta`, `caption`, `view`, `lesson`, `presets` and the other parameters of a link.
+        The options of an embed in a docs page, such as `errors`, `n` and `caption`, as Python values.
 
     Examples
     --------

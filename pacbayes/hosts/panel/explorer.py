@@ -14,6 +14,7 @@ from pacbayes.web import assets
 from pacbayes.web.visit import Visit
 
 _HOME = VIEWS[:1]
+_PART: dict[str, Any] = {"sizing_mode": "stretch_width", "min_width": 280, "margin": 5}
 _SCRIPT = assets.script(_HOME, Path(__file__).with_name("pane.js"))
 
 
@@ -70,17 +71,14 @@ class Explorer(Viewer, Layoutable):
     @cached_property
     def controls(self) -> ExplorerPane:
         """The four controls, as a Panel object of their own."""
-        return self._part("controls")
+        return ExplorerPane(self.experiment, "controls", **_PART)
 
     @cached_property
     def values(self) -> ExplorerPane:
         """The four values and their sentence, as a Panel object of their own."""
-        return self._part("readout")
+        return ExplorerPane(self.experiment, "readout", **_PART)
 
     @cached_property
     def plot(self) -> ExplorerPane:
         """The kl plot, as a Panel object of its own."""
-        return self._part("kl_plot")
-
-    def _part(self, name: str) -> ExplorerPane:
-        return ExplorerPane(self.experiment, name, sizing_mode="stretch_width", min_width=280, margin=5)
+        return ExplorerPane(self.experiment, "kl_plot", **_PART)

@@ -7,8 +7,7 @@ from tornado.websocket import WebSocketHandler
 
 
 def install_handler() -> None:
-    """Swap the handler in Bokeh's table of routes, as Panel does with its own. A Bokeh with no such table,
-    or no such handler in it, is left as it is."""
+    """Swap the handler in Bokeh's table of routes, as Panel does. Without that table, nothing changes."""
     routes = getattr(urls, "per_app_patterns", [])
     for index, (pattern, handler, *rest) in enumerate(routes):
         if issubclass(handler, WebSocketHandler):

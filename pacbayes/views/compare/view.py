@@ -38,12 +38,7 @@ class Compare(ExperimentParts):
 
     compare_question: param.Selector[str] = param.Selector(objects=list(QUESTIONS), label="Question")
     compare_target = param.Number(0.1, bounds=(0, 1), label="Target risk")
-    compare_catoni = param.Number(
-        1,
-        bounds=(1e-6, 1e6),
-        label="Catoni's C",
-        doc="How much Catoni's bound weighs the loss against the KL. A large C suits a small loss.",
-    )
+    compare_catoni = param.Number(1, bounds=(1e-6, 1e6), label="Catoni's C", doc="Large C suits a low loss.")
 
     def choices(self) -> list[Grid]:
         first, *others = QUESTIONS

@@ -18,8 +18,7 @@ from pacbayes.maths.errors import Field, InputError, error_text, with_names
 from pacbayes.plots.kl_plot import kl_marks
 from pacbayes.state import link
 from pacbayes.views.data import columns
-from pacbayes.views.data.jobs import TableJob, TableResult, import_pandas, workers_for
-from pacbayes.views.data.results import Results, Shown
+from pacbayes.views.data.results import Results, Shown, TableJob, TableResult, import_pandas, workers_for
 from pacbayes.views.data.uploads import MAX_UPLOAD, File, Uploads, example
 from pacbayes.web.experiment_parts import readout
 from pacbayes.web.view import Context, View, action
@@ -72,6 +71,7 @@ class DataView(View):
         self._uploads, self._results = Uploads(), Results()
         self._chosen: dict[str, dict[str, Any]] = {}  # the last choices for each upload, by its hash
         super().__init__(**parameters)  # type: ignore[no-untyped-call]
+        self.param.watch(self._optimise_for_one_only, list(_OPTIMISE))
         self._refresh()
 
     # Choosing what to certify
@@ -127,30 +127,20 @@ class DataView(View):
         """Choices go with their table. Those from a link that names none go to the first upload."""
         uploaded = file if file is not example() else None
         short_hash = uploaded.short_hash if uploaded else ""
-        fields = {
-            "data_example": file is example(),
-            "data_file": uploaded.name if uploaded else "",
-            "data_hash": short_hash,
-        }
+        name = uploaded.name if uploaded else ""
+        fields = {"data_example": file is example(), "data_file": name, "data_hash": short_hash}
         if self.data_hash not in ("", short_hash):
             self._chosen[self.data_hash] = {name: getattr(self, name) for name in _CHOICES}
-            fields |= self._no_choices()
+            fields |= {name: self.param[name].default for name in _CHOICES}
         if short_hash != self.data_hash:
             fields |= self._chosen.get(short_hash, {})
         self.param.update(fields)
         self.visit.clear_error("data_classes", "data_where", *(_PAPER if file else ()))
         self._refresh()  # the same file, sent again, changes no field
 
-    def _no_choices(self) -> dict[str, Any]:
-        return {name: self.param[name].default for name in _CHOICES}
-
-    @param.depends("data_optimise", watch=True)
-    def _optimise_for_gibbs_alone(self) -> None:
-        self.data_optimise_vote &= not self.data_optimise
-
-    @param.depends("data_optimise_vote", watch=True)
-    def _optimise_for_the_vote_alone(self) -> None:
-        self.data_optimise &= not self.data_optimise_vote
+    def _optimise_for_one_only(self, *events: param.parameterized.Event) -> None:
+        if events[0].new:
+            self.param.update({name: name == events[0].name for name in _OPTIMISE})
 
     # Choosing columns
 
@@ -244,7 +234,7 @@ class DataView(View):
     @param.depends("shown")
     def messages(self) -> Context:
         report, refusal = self.shown.report, self.shown.refusal
-        chosen = any(getattr(self, name) != usual for name, usual in self._no_choices().items())
+        chosen = any(getattr(self, name) for name in _CHOICES)
         return self._context() | {
             "problem": refusal and error_text(refusal, _WORDS),
             "doubtful": isinstance(refusal, DoubtfulColumns),

@@ -48,13 +48,8 @@ def add_classifier(experiment: Experiment) -> None:
     if names:
         unused = (f"new {number}" for number in range(1, MAX_CLASSIFIERS + 1) if f"new {number}" not in names)
         names = (*names, next(unused))
-    _update(
-        experiment,
-        names,
-        posterior=np.append(posterior, 0),
-        prior=np.append(_rescaled(prior, 1 - share), share),
-        errors=np.append(errors, _NEW_ERROR),
-    )
+    prior, errors = np.append(_rescaled(prior, 1 - share), share), np.append(errors, _NEW_ERROR)
+    _update(experiment, names, posterior=np.append(posterior, 0), prior=prior, errors=errors)
 
 
 def remove_classifier(experiment: Experiment, index: int) -> None:

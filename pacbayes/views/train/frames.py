@@ -38,17 +38,6 @@ class Sweep(NamedTuple):
     half_split: HalfSplit
 
 
-def prior_frame(setting: Setting) -> Frame:
-    """Step 0, which needs no training."""
-    prior = evaluate(setting, BEST, 0)
-    return _frame(setting, BEST, 0, prior, prior)
-
-
-@lru_cache(maxsize=2048)
-def frame(setting: Setting, fit: int, step: int) -> Frame:
-    return _frame(setting, fit, step, evaluate(setting, fit, STEPS), evaluate(setting, BEST, STEPS))
-
-
 @lru_cache(maxsize=32)
 def training_run(setting: Setting, fit: int, shown: Sequence[int]) -> TrainingRun:
     """The frames at the `shown` steps, from 0 to STEPS. The animation has what differs between them."""
@@ -84,8 +73,10 @@ def chart(ends: Sequence[Frame]) -> Context:
     return {"series": series, "top": unit * math.ceil(highest / unit)}
 
 
-def _frame(setting: Setting, fit: int, step: int, last: Evaluation, best: Evaluation) -> Frame:
-    """The axes hold the whole run, from the prior to the `last` step, unless `_risk_axis_end` zooms in."""
+@lru_cache(maxsize=2048)
+def frame(setting: Setting, fit: int, step: int, end_step: int = STEPS) -> Frame:
+    """The axes hold the run up to `end_step`, unless they zoom in. With 0, no training is needed."""
+    last, best = evaluate(setting, fit, end_step), evaluate(setting, BEST, end_step)
     now, prior = evaluate(setting, fit, step), evaluate(setting, BEST, 0).certificate
     usual = steps.budget(float(_USUAL_KL[setting.model]), setting.n, DELTA)
     risk, budget = max(prior.upper_risk, last.certificate.upper_risk), max(usual, last.certificate.budget)

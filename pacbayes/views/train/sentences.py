@@ -13,10 +13,7 @@ def remark(setting: Setting, fit: int, step: int, now: Evaluation, best: Evaluat
     if step == 0:
         return f"Before training, the {setting.model}s are random. This start is the prior. Press Train."
     if c.upper_risk < now.true_risk:
-        return (
-            "An unlucky sample: the certificate is below the true risk. "
-            "With 95% confidence, that can happen on up to one sample in twenty."
-        )
+        return "An unlucky sample: the certificate is below the true risk. One sample in twenty may do that."
     if setting.data == "random":
         if c.gibbs_loss < 0.49:
             return (

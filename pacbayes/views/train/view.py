@@ -36,18 +36,8 @@ class Train(View):
 
     shortcut_label = param.String("Watch one learn", precedence=-1)
     train_data: param.Selector[str] = param.Selector(objects=list(POPULATIONS), default="moons", label="Data")
-    train_n = param.Integer(
-        100,
-        bounds=(SIZES[0], MOST_ROWS),
-        label="Sample size",
-        doc="n: how many independent points both train the classifier and certify it.",
-    )
-    train_model: param.Selector[str] = param.Selector(
-        objects=list(FAMILIES),
-        default="curve",
-        label="Boundary",
-        doc="The shape of the classifiers. Each shape's prior was fixed before any sample was drawn.",
-    )
+    train_n = param.Integer(100, bounds=(SIZES[0], MOST_ROWS), label="Sample size")
+    train_model: param.Selector[str] = param.Selector(objects=[*FAMILIES], default="curve", label="Boundary")
     train_seed = param.Integer(0, bounds=(0, 2**64), label="Sample")
     train_step = param.Integer(0, bounds=(0, STEPS), label="Training progress")
     train_fit = param.Integer(BEST, bounds=(0, len(WEIGHTS) - 1), label="How closely to fit the sample")
@@ -136,7 +126,7 @@ class Train(View):
         if self._run:
             return self._run.frames.get(self.train_step)
         if self.train_step == 0:
-            return frames.prior_frame(self._setting)
+            return frames.frame(self._setting, BEST, 0, end_step=0)
         if self.train_step == STEPS and self._sweep:
             return self._sweep.ends[self.train_fit]
         return self._linked.get((self._setting, self.train_fit, self.train_step))
@@ -155,12 +145,8 @@ class Train(View):
 
     @param.depends(*_SETTING)
     def plane(self) -> Context:
-        return {
-            "setting": self._setting,
-            "name": POPULATIONS[self.train_data].name,
-            "points": picture.points(self.train_data, self.train_n, self.train_seed),
-            "basis": picture.basis(self.train_model),
-        }
+        points = picture.points(self.train_data, self.train_n, self.train_seed)
+        return {"setting": self._setting, "points": points, "basis": picture.basis(self.train_model)}
 
     @param.depends(*_SETTING, "train_fit", "arrived")
     def animation(self) -> Context:
