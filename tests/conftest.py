@@ -31,3 +31,10 @@ def server():
     with Server() as running:
         yield running
     assert "Traceback" not in running.output
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker("browser")

@@ -9,7 +9,6 @@ from pathlib import Path
 import mpmath
 import pytest
 
-from pacbayes.cli import terminal
 from tests.running import ROOT
 
 WORKED = ["certify", "--posterior", "0.8,0.1,0.1", "--errors", "0,0.1,0.3", "--n", "100"]
@@ -63,7 +62,7 @@ def test_serve_says_when_the_port_is_taken(command):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = command("serve", "--no-show", "--port", taken.getsockname()[1])
     assert result.exit_code == 2
-    assert "is already in use: choose another with --port" in result.stderr
+    assert re.search("in use.*--port", result.stderr)
 
 
 def test_a_table_gives_the_reference_vote(command, tmp_path):
@@ -94,9 +93,9 @@ def test_fractional_losses_have_no_vote(command, tmp_path):
 
 
 def test_a_long_run_shows_progress(command, monkeypatch):
-    clock = iter(range(0, 10**6, 2))
-    monkeypatch.setattr(terminal, "monotonic", lambda: next(clock))
-    assert "Reading: 100%" in command("certify-table", EXAMPLE).stderr
+    assert not command("certify-table", EXAMPLE).stderr
+    monkeypatch.setattr("pacbayes.cli.table.PROGRESS_DELAY", 0)
+    assert "Reading: 0%" in command("certify-table", EXAMPLE).stderr
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The lectures' links open, and each answer is both what the app shows and what the definitions give."""
 
+import math
 import re
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -7,6 +8,7 @@ from urllib.parse import parse_qsl
 import pytest
 from mpmath import mp, mpf
 
+from pacbayes import certify, compare_bounds, optimal_posterior
 from pacbayes.hosts.offline.embed import read_embed
 from tests import oracle
 from tests.lectures import QUERIES, STOPS, TEACHING, embeds
@@ -40,7 +42,7 @@ def test_each_stop_embeds_the_state_of_its_link_unless_that_needs_a_server():
         assert fields.pop("present") == "1"
         if "for a server only" in stop:
             assert embeds(stop) == []
-            with pytest.raises(ValueError, match=r"without a server|Unknown option"):
+            with pytest.raises(ValueError, match=r"a server"):
                 read_embed(fields, Path)
         else:
             assert embeds(stop) == [fields]
@@ -87,6 +89,8 @@ def test_the_best_posterior_on_close():
 def test_the_price_of_confidence():
     rise = oracle.budget(WORKED_KL, 100, 0.001) - oracle.budget(WORKED_KL, 100, 0.05)
     assert numbers(4) == [pytest.approx(rise, abs=5e-7)]
+    budgets = [float(Screen(f"delta={delta}").values[2]) for delta in (0.001, 0.05)]
+    assert numbers(4) == [pytest.approx(budgets[0] - budgets[1], abs=1.1e-6)]
 
 
 def test_where_pac_bayes_first_wins():
@@ -125,6 +129,9 @@ def test_the_mean_behind_the_constant_is_the_same_at_any_risk(r):
         )
 
     assert numbers(9) == [pytest.approx(mean(2))]
+    # With no loss and no KL, the bound with the exact constant is 1 − (δ/ξ(n))^(1/n).
+    exact = compare_bounds(certify([1], [0], n=2, delta=0.05))["kl_exact"]
+    assert numbers(9) == [pytest.approx(0.05 / (1 - exact) ** 2)]
     for n in range(1, 12):
         assert mean(n) == pytest.approx(oracle.xi(n))
         assert mean(n) <= 2 * mp.sqrt(n) + 1e-12
@@ -133,6 +140,9 @@ def test_the_mean_behind_the_constant_is_the_same_at_any_risk(r):
 def test_the_tilted_posterior_has_the_least_kl_for_its_loss():
     tilted = oracle.normalised([mp.exp(-10 * e) for e in MIXED])
     assert numbers(10) == [pytest.approx(tilted[0], abs=5e-7)]
+    best = optimal_posterior([0.2, 0.3, 0.5], n=20)  # Mixed plus a constant, which cancels
+    beta = math.log(best[0] / best[1]) / 0.1  # our best posterior has that form, at another β
+    assert numbers(10) == [pytest.approx(1 / sum((best / best[0]) ** (10 / beta)), abs=5e-7)]
     for step in -1e-3, 1e-3:  # along the only direction that keeps both the sum and the loss
         other = [weight + step * change for weight, change in zip(tilted, (2, -3, 1), strict=True)]
         assert oracle.gibbs_loss(other, MIXED) == pytest.approx(oracle.gibbs_loss(tilted, MIXED))

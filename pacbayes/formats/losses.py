@@ -10,12 +10,11 @@ from pacbayes.formats.columns import NOT_PREDICTIONS, ColumnRoles, counted, list
 from pacbayes.formats.numbers import parse_number
 from pacbayes.formats.selection import check_rows
 from pacbayes.formats.sheet import Sheet
-from pacbayes.formats.values import is_missing
+from pacbayes.formats.values import SUMMARY_ROWS, is_missing
 
 _GAP = -1.0  # an empty cell, or a marker of a missing value
 _DECIMAL = re.compile(r"0,\d+|1,0+")
 _TWO_DECIMALS = 0.00501  # the most that rounding moves a mean
-_SUMMARY_ROWS = 8  # as many as pandas' describe() has
 
 
 def read_losses(sheet: Sheet, roles: ColumnRoles) -> NDArray[Any]:
@@ -129,9 +128,9 @@ def _check_means(sheet: Sheet, table: NDArray[Any]) -> None:
     """A row of means has no label that shows what it is, so its values must show it."""
     if table.dtype == bool or (n := table.shape[1]) < 3:
         return
-    is_fraction = ((table > 0) & (table < 1)).any(axis=0)
-    few = np.count_nonzero(is_fraction) <= min(_SUMMARY_ROWS, n - 2)
-    for row in np.flatnonzero(is_fraction) if few else range(max(2, n - _SUMMARY_ROWS), n):
+    is_fraction = np.asarray(((table > 0) & (table < 1)).any(axis=0))
+    few = np.count_nonzero(is_fraction) <= min(SUMMARY_ROWS, n - 2)
+    for row in np.flatnonzero(is_fraction) if few else range(max(2, n - SUMMARY_ROWS), n):
         others = table[:, ~is_fraction] if few else table[:, :row]
         if not is_fraction[row] or np.abs(table[:, row] - others.mean(axis=1)).max() > _TWO_DECIMALS:
             continue

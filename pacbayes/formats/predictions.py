@@ -11,7 +11,7 @@ from pacbayes.formats.classes import UNREAD, numbered, read_codes
 from pacbayes.formats.columns import ColumnRoles, counted, is_usual_label, listed
 from pacbayes.formats.selection import check_rows
 from pacbayes.formats.sheet import Flags, Sheet, spanning
-from pacbayes.formats.values import form, is_missing, meaning
+from pacbayes.formats.values import SUMMARY_ROWS, form, is_missing, meaning
 from pacbayes.maths.errors import Field, InputError
 
 _PROBABILITIES = (
@@ -144,7 +144,9 @@ class Predictions:
         labels = self.table[0]
         counts = np.bincount(labels, minlength=len(self.texts))
         forms = numbered(map(form, self.values))
-        usual_forms = forms[self.is_label & (counts > 1)]
+        is_fraction = np.array([form(value) == "fraction" for value in self.values])
+        few_fractions = is_fraction & (counts[is_fraction].sum() <= SUMMARY_ROWS)  # a mean can equal a median
+        usual_forms = forms[self.is_label & (counts > 1) & ~few_fractions]
         odd_form = ~np.isin(forms, usual_forms if usual_forms.size else forms)
         predicted = np.isin(self.meanings, self.meanings[np.concatenate(self.held[1:])])
         odd_label = (odd_form & (counts > 0)) | (self._flags(self._name(0).__eq__) & ~predicted)

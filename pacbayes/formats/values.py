@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+SUMMARY_ROWS = 8  # as many as pandas' describe() has
 NUMBER = re.compile(r"[+-]?(\d{1,50}([.,]\d{0,50})?|[.,]\d{1,50})([eE][+-]?\d{1,3})?")
 # What R, pandas, C and databases write for a value that they lack; and LibreOffice's Err:502.
 _MISSING = re.compile(

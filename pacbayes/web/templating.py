@@ -101,7 +101,8 @@ def render(source: jinja2.Template, name: str, context: Mapping[str, Any]) -> Fr
 
     def data(name: str, value: Any) -> str:
         """A value for scripts, which read it with `page.data(name)`."""
-        fragments[name] = json.dumps(value, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
+        text = json.dumps(value, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
+        fragments[name] = text.replace("<!--", "\\u003c!--")  # or a user's text could pass for a `place`
         return ""
 
     def plot(name: str, marks: Marks, subject: str = "", ghost: bool = True) -> Markup:

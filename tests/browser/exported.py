@@ -49,3 +49,9 @@ def fits(page, index=0):
         expect(plot.locator("canvas").first).to_be_visible()
     assert frame.locator("html").evaluate("e => e.scrollHeight <= innerHeight && e.scrollWidth <= innerWidth")
     return frame
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")

@@ -100,3 +100,17 @@ def plotted(page, source, column):
         "([name, column]) => Bokeh.documents.map(d => d.get_model_by_name(name)).find(Boolean)?.data[column]",
         [source, column],
     )
+
+
+def at(element, across, down=0.5):
+    edges = element.bounding_box()
+    return edges["x"] + across * edges["width"], edges["y"] + down * edges["height"]
+
+
+def swipe(page, start, end):
+    touch = page.context.new_cdp_session(page)
+    for step in range(11):
+        x, y = (a + (b - a) * step / 10 for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if step else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

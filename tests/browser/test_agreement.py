@@ -4,11 +4,12 @@ import json
 import random
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
-from pacbayes import certify_summary
+from pacbayes import certify, certify_summary
 from pacbayes.maths.certificate import printed
-from tests.browser.reading import box, certified, copied, eventually, link, press, saved, settle
+from tests.browser.reading import at, box, certified, copied, eventually, link, press, saved, settle, swipe
 
 
 def called(python):
@@ -103,7 +104,7 @@ def test_a_papers_numbers_driven_at_random_on_a_slow_connection(visit):
     for _ in range(12):
         for name in rng.sample(list(texts), 2):
             typed[name] = rng.choice(texts[name])
-            type_in(page, page.locator(f"[name='paper.{name}']"), typed[name], rng)
+            type_in(page, page.locator(f"[name={name}]"), typed[name], rng)
         file = json.loads(saved(page, "Save as JSON"))
         expected = certify_summary(*map(float, typed.values()))
         assert (file["upper_risk"], on_screen(page)) == (
@@ -111,3 +112,37 @@ def test_a_papers_numbers_driven_at_random_on_a_slow_connection(visit):
             list(printed(expected).values()),
         )
         assert all(link(page).get(name, text) == text for name, text in typed.items())
+
+
+def in_the_boxes(page):
+    """The certificate of what the editor's boxes show. They round a long number to three digits."""
+
+    def column(selector):
+        return np.array([float(each.input_value()) for each in page.locator(f"[type=text]{selector}").all()])
+
+    posterior, prior, errors = (
+        column(f"[name^='entry.{name}']") for name in ("posterior", "prior", "errors")
+    )
+    return certify(posterior / posterior.sum(), errors, int(column("[name=n]")[0]), prior=prior / prior.sum())
+
+
+@pytest.mark.parametrize("lag", [0, 120])
+def test_fingers_and_pending_text_at_random_leave_the_values_of_the_boxes(visit, lag):
+    page = visit("experiment_edit=1", width=375, height=667, has_touch=True, is_mobile=True)
+    page.evaluate(f"window.lag = {lag}")
+    rng = random.Random(lag)
+    for step in range(25):
+        typed = rng.choice(page.locator("[type=text][name^='entry.errors']").all())
+        typed.fill(text := str((step + 1) / 50))  # with no Enter, and the focus stays
+        selector = rng.choice(
+            ["[type=range][name^='entry.posterior']", "[data-simplex]", "svg > .mark-best >> nth=0"]
+        )
+        target = rng.choice(page.locator(selector).all())
+        target.evaluate("e => e.scrollIntoView({block: 'center'})")
+        if "range" in selector:
+            swipe(page, at(target, 0.1), at(target, rng.uniform(0.3, 0.9)))
+        else:
+            page.touchscreen.tap(*at(target, 0.5, rng.uniform(0.4, 0.6)))
+        settle(page)
+        assert typed.input_value() == text
+        assert float(on_screen(page)[3]) == pytest.approx(in_the_boxes(page).upper_risk, abs=2e-3)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from pacbayes import certify
 from pacbayes.maths.certificate import printed
-from tests.browser.reading import box, button, enter, link, press, radio, saved, settle, shows
+from tests.browser.reading import box, button, eventually, link, press, radio, saved, settle, shows
 
 NOTHING = ["—"] * 4
 ROWS = b"1,1,0\n0,0,0\n1,1,1\n0,1,1\n" * 25
@@ -29,6 +29,7 @@ def test_a_file_of_many_chunks_is_certified_as_the_command_does_and_outlasts_bad
     upload(page, "<b>.csv", path.read_bytes())
     page.wait_for_function("document.querySelector('#sent')?.value > 0.5")
     expect(page.locator(".origin")).to_contain_text("<b>.csv Read 100,000 rows, 3 classifiers, 1 class.")
+    page.get_by_text("Each classifier's error").click()
     expect(page.get_by_role("rowheader", name="<img src=x>")).to_be_visible()
 
     box(page, "Failure probability δ").fill("0.01")  # no Enter: the file waits for the answer and the worker
@@ -54,9 +55,10 @@ def test_a_dropped_file_survives_clicks_typing_and_back_but_not_a_reload(visit):
     )
     page.locator(".origin").dispatch_event("drop", {"dataTransfer": files})
     shows(page, BOTH)
+    page.get_by_text("Choose the columns").click()
     page.get_by_role("checkbox", name="a is a classifier").click()
     shows(page, printed(certify([1], [0.5], 100)).values())
-    enter(page, "Sample size", "55,000")
+    press(page, "Use a paper's numbers")
     expect(button(page, "Back to t.csv")).to_be_visible()
     page.go_back()
     page.go_back()
@@ -69,14 +71,14 @@ def test_a_dropped_file_survives_clicks_typing_and_back_but_not_a_reload(visit):
     settle(page)
     expect(page.get_by_role("alert")).to_contain_text("The table t.csv is not here")
     shows(page, NOTHING)
-    press(page, "Save as JSON")
-    expect(page.locator("[data-tool=certificate]")).to_have_attribute("data-done", "Not yet")
+    expect(button(page, "Save as JSON")).to_have_count(0)
 
 
 def test_on_a_phone_no_column_moves_while_its_table_is_read_again(visit):
     page = visit("view=data", width=375, height=667)
     upload(page, "t.csv", TABLE)
     shows(page, BOTH)
+    page.get_by_text("Choose the columns").click()
     page.evaluate("""() => {
         const look = () => tops.add(document.querySelector(".rows").getBoundingClientRect().top + scrollY);
         window.tops = new Set();
@@ -125,7 +127,7 @@ def test_it_fits_a_projector(visit, more):
         1280,
         720,
     ]
-    for part in ".qr img", ".plot", ".sentence":
+    for part in ".qr img", ".first" if "example" in more else ".plot":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
@@ -147,3 +149,15 @@ def test_a_result_beside_a_doubtful_table_has_no_axe_finding_and_does_not_overfl
         (f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")
     ] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_preview_opens_for_a_decision_and_the_folded_plot_is_drawn_when_it_is_opened(visit, width):
+    page = visit("view=data&data_example=1", width=width)
+    expect(page.locator(".rows")).to_be_hidden()
+    page.get_by_text("The PAC-Bayes calculation").click()
+    eventually(lambda: (page.locator(".plot canvas").first.bounding_box() or {}).get("width", 0) > 300)
+    upload(page, "t.csv", b"split,label,a\n" + b"train,1,1\ntest,1,0\ntest,0,0\n" * 50)
+    expect(page.locator(".rows")).to_be_visible()
+    press(page, "Use only the rows with split=test")
+    expect(page.locator(".origin")).to_contain_text("100 of 150 rows")

@@ -3,7 +3,20 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reading import box, button, enter, eventually, link, press, radio, settle, shows
+from tests.browser.reading import (
+    at,
+    box,
+    button,
+    certified,
+    enter,
+    eventually,
+    link,
+    press,
+    radio,
+    settle,
+    shows,
+    swipe,
+)
 from tests.visiting import POINT, WORKED
 
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
@@ -11,20 +24,6 @@ PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
 
 def slider(page, name):
     return page.get_by_role("slider", name=name, exact=True)
-
-
-def at(element, across, down=0.5):
-    edges = element.bounding_box()
-    return edges["x"] + across * edges["width"], edges["y"] + down * edges["height"]
-
-
-def swipe(page, start, end):
-    touch = page.context.new_cdp_session(page)
-    for step in range(11):
-        x, y = (a + (b - a) * step / 10 for a, b in zip(start, end, strict=True))
-        kind = "touchMove" if step else "touchStart"
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def test_values_follow_a_drag_and_back_undoes_it_in_one_step(visit):
@@ -106,11 +105,12 @@ def test_two_mistakes_in_a_row_both_stay_and_move_nothing(visit, lag):
     expect(page.locator(".card.upper_risk")).to_have_css("opacity", "1")
 
 
-def test_a_small_weight_is_not_clipped_and_enter_applies_what_a_box_shows(visit):
+def test_a_small_weight_is_not_clipped_and_enter_leaves_an_unedited_box_alone(visit):
     page = visit("experiment_edit=1&posterior=0.9996,0.0003,0.0001")
     assert box(page, "Posterior weight of classifier 2").evaluate("box => box.scrollWidth <= box.clientWidth")
     box(page, "Prior weight of classifier 1").press("Enter")
-    expect(page).to_have_url(re.compile("prior=0.333,"))
+    settle(page)
+    assert "prior" not in link(page)
     enter(page, "Posterior weight of classifier 1", "1")
     expect(radio(page, "Point")).to_be_checked()
 
@@ -159,3 +159,74 @@ def test_on_a_phone_the_editor_opens_with_its_buttons_clear_and_notices_cover_no
         enter(page, f"Error of classifier {row}", "20")
     expect(page.get_by_role("alert")).to_have_count(2)
     assert box(page, "Error of classifier 1").bounding_box()["y"] >= bottom(".refusals > div")
+
+
+SCREENS = pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
+
+
+@SCREENS
+@pytest.mark.parametrize("target", ["bar", "triangle", "star"])
+def test_typed_text_takes_effect_before_a_drag_or_a_tap(visit, screen, target):
+    page = visit("experiment_edit=1", **screen)
+    box(page, "Error of classifier 1").fill("0.5")
+    element = {
+        "bar": slider(page, "Posterior weight of classifier 1"),
+        "triangle": page.locator("[data-simplex]"),
+        "star": page.locator(".triangle > svg .mark-best"),
+    }[target]
+    element.evaluate("e => e.scrollIntoView({block: 'center'})")
+    if screen and target == "bar":
+        swipe(page, at(element, 0.8), at(element, 0.4))
+    else:
+        (page.touchscreen.tap if screen else page.mouse.click)(*at(element, 0.5))
+    eventually(lambda: "posterior" in link(page))
+    settle(page)
+    assert link(page)["errors"] == "0.5,0.1,0.3"
+    shows(page, certified(link(page)))
+    if target == "star":  # the best for the typed errors
+        assert float(link(page)["posterior"].split(",")[1]) > 0.99 or link(page)["posterior"] == "0,1,0"
+
+
+@SCREENS
+def test_escape_or_the_notice_restores_the_last_good_value(visit, screen):
+    page = visit("experiment_edit=1", **screen)
+    field = box(page, "Error of classifier 2")
+    for undo in (lambda: field.press("Escape")), lambda: press(page, "undo it"):
+        enter(page, "Error of classifier 2", "oops")
+        expect(page.get_by_role("alert")).to_be_visible()
+        undo()
+        expect(field).to_have_value("0.1")
+        expect(page.get_by_role("alert")).to_have_count(0)
+    field.fill("0.9")
+    field.press("Escape")
+    expect(field).to_have_value("0.1")
+    shows(page, WORKED)
+
+
+@SCREENS
+def test_the_focus_stays_in_the_editor_as_classifiers_come_and_go(visit, screen):
+    page = visit("experiment_edit=1", **screen)
+    button(page, "Add a classifier").focus()
+    for count in range(4, 13):
+        expect(button(page, "Add a classifier")).to_be_focused()
+        page.keyboard.press("Enter")
+        expect(page.locator("[name=remove]")).to_have_count(count)
+    for count in range(12, 1, -1):
+        expect(button(page, f"Remove classifier {count}")).to_be_focused()
+        page.keyboard.press("Enter")
+    expect(button(page, "Add a classifier")).to_be_focused()
+
+
+def test_on_a_phone_shift_tab_never_puts_the_focus_under_the_values_and_nothing_shows_through(visit):
+    page = visit("experiment_edit=1&posterior=1,0,0,0,0,0&errors=0,0,0,0,0,0", **PHONE)
+    enter(page, "Any δ", "oops")
+    expect(page.get_by_role("alert")).to_be_visible()
+    assert page.locator(".values").evaluate("e => getComputedStyle(e).opacity") == "1"
+    page.keyboard.press("Escape")
+    settle(page)
+    for _ in range(46):
+        page.keyboard.press("Shift+Tab")
+        focused = page.locator(":focus")
+        assert focused.bounding_box()["y"] >= at(page.locator(".values"), 0, 1)[1] - 1, focused.evaluate(
+            "e => e.name"
+        )

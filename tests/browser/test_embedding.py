@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pacbayes.hosts.offline.export import HOST_SCRIPT
-from tests.browser.exported import WHOLE, export, fits, static_site, views_in
+from tests.browser.exported import WHOLE, export, fits, static_site, views_in, write_files
 from tests.browser.reading import link, press, radio, settle, shows
 from tests.lectures import QUERIES
 from tests.running import BIN, ROOT, code_blocks, program, sphinx_build
@@ -21,22 +21,16 @@ def iframe(query):
     return IFRAME.replace("posterior=Point", query)
 
 
-def write_site(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-
-
 @pytest.fixture(scope="module")
 def host(tmp_path_factory):
     """Puts some HTML on a static site, beside the course and its script, and gives its address."""
     folder = export(tmp_path_factory.mktemp("site") / "course.html").parent
-    (folder / "pacbayes.js").write_bytes(HOST_SCRIPT.read_bytes())
+    (folder / "pacbayes.js").write_text(HOST_SCRIPT, encoding="utf-8")
     with static_site(folder) as site:
 
         def publish(html, on_disk=False):
             name = f"{len(list(folder.iterdir()))}.html"
-            write_site(folder, {name: f"<!DOCTYPE html><body style='margin:0'>{html}"})
+            write_files(folder, {name: f"<!DOCTYPE html><body style='margin:0'>{html}"})
             return (folder / name).as_uri() if on_disk else f"{site.origin}/{name}"
 
         publish.site = site
@@ -141,7 +135,7 @@ def test_a_sphinx_site_in_rst_and_myst(new_page, edited_presets, tmp_path):
         "deep/page.md": "# T\n\n{ref}`Go <figure>`\n\n````{note}\n"
         "```{pacbayes}\n:presets: ../presets.yaml\n:errors: Near\n```\n````",
     }
-    write_site(tmp_path, files)
+    write_files(tmp_path, files)
     built = sphinx_build(tmp_path, tmp_path / "out/prefix", "dirhtml", "-W", "-j", "2")
     assert built.returncode == 0, built.stderr
     assert [views_in(file) for file in tmp_path.glob("out/prefix/_static/pacbayes-*")] == [["experiment"]] * 2
@@ -155,7 +149,7 @@ def test_a_sphinx_site_in_rst_and_myst(new_page, edited_presets, tmp_path):
             shows(frame, values)
             if click == "Mixed":
                 page.get_by_role("link", name="Go", exact=True).click()
-                expect(page.locator(":target > iframe")).to_be_visible()
+                expect(page.locator(":target iframe")).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -175,7 +169,7 @@ def test_a_mkdocs_site(new_page, tmp_path, settings):
         "docs/index.md": f"# T\n\n{block}\n````\n{block}````",
         "docs/a/b/page.md": f"# T\n\n!!! note\n\n{note}",
     }
-    write_site(tmp_path, files)
+    write_files(tmp_path, files)
     subprocess.run([BIN / "mkdocs", "build", "--strict", "--quiet"], cwd=tmp_path, check=True)
     assert [views_in(file) for file in tmp_path.glob("out/prefix/assets/pacbayes-*")] == [["experiment"]]
     with static_site(tmp_path / "out") as site:
@@ -199,7 +193,7 @@ def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
         for query in ("view=train", "step=9")
     )
     files = {
-        "pacbayes.js": HOST_SCRIPT.read_text(encoding="utf-8"),
+        "pacbayes.js": HOST_SCRIPT,
         "_quarto.yml": "project: {type: website, output-dir: out/prefix, "
         "resources: [course.html, pacbayes.js]}",
         "a/b/page.qmd": f"---\ntitle: T\n---\n\n```{{=html}}\n{rooted}```\n",
@@ -207,7 +201,7 @@ def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
         f"## One\n\n```{{=html}}\n{rooted}```\n\n## Two\n\n## Three\n\n{train}\n"
         f"## Four\n\n## Five\n\n{slide}",
     }
-    write_site(tmp_path, files)
+    write_files(tmp_path, files)
     subprocess.run([quarto, "render", "--quiet"], cwd=tmp_path, check=True)
     with static_site(tmp_path / "out") as site:
         for path in "a/b/page.html", "a/slides.html":

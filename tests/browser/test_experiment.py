@@ -11,6 +11,7 @@ from tests.visiting import POINT, WORKED
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
 
 
+@pytest.mark.quick
 def test_the_worked_example_and_its_three_changes(new_page):
     with Server.panel(ROOT / "app.py") as server:
         shows(new_page(f"{server.url}?posterior=Point", java_script_enabled=False), POINT)

@@ -266,3 +266,23 @@ def test_a_teachers_own_tour_stands_alone(command, offline, tmp_path):
     press(page, "Finish")
     press(page, "Start again")
     shows(page, WORKED)
+
+
+def test_the_shipped_tour_keeps_its_numbers_in_a_file_with_other_presets(command, new_page, tmp_path):
+    (presets := tmp_path / "two.yaml").write_text(
+        "prior: [0.7, 0.3]\nposterior: {A: [1, 0]}\nerrors: {E: [0.2, 0.4]}\nn: [10, 20]\ndelta: [0.1]\n"
+        "start: {posterior: A, errors: E, n: 10, delta: 0.1}"
+    )
+    out = tmp_path / "tour.html"
+    assert command("export", out, "--views", "tour,experiment", "--presets", presets).exit_code == 0
+    settle(page := new_page(out.as_uri()))
+    for step in range(1, 21):
+        press(page, "Next")
+        shows(page, Screen(f"step={step}").values)
+    page.reload()
+    shows(page, Screen("step=20").values)
+    press(page, "Leave the tour")
+    shows(page, Screen(presets=presets).values)
+    page.reload()
+    settle(page)
+    expect(page.get_by_role("alert")).to_have_count(0)

@@ -185,7 +185,7 @@ def test_a_marker_is_right_only_as_a_class_that_was_named():
     table = read(text)
     assert table.losses.tolist() == [[1, 1], [0, 1], [0, 0]]
     assert report(table, 0.05).record.uniform_vote.error == 2 / 3
-    assert "never counts as right, and line 2, column 'label', holds 'NA'" in cautions(table)
+    assert "line 2, column 'label', the missing value 'NA'" in cautions(table)
     assert read(text, classes=("NA",)).losses.tolist() == [[0, 1], [0, 1], [0, 0], [0, 0]]
 
 

@@ -50,7 +50,7 @@ def test_a_mistake_is_named_and_nothing_is_written(command, tmp_path, monkeypatc
 
 def test_the_script_is_written_on_request(command, few_presets, tmp_path):
     command("export", tmp_path / "out.html", "--presets", few_presets, "--script", tmp_path / "host.js")
-    assert (tmp_path / "host.js").read_text() == export.HOST_SCRIPT.read_text()
+    assert (tmp_path / "host.js").read_text() == export.HOST_SCRIPT
 
 
 def test_a_failed_export_leaves_an_existing_file_whole(command, few_presets, tmp_path, monkeypatch):

@@ -47,6 +47,6 @@ def test_the_websocket_handler_is_swapped_where_bokeh_has_one(monkeypatch):
     monkeypatch.setattr(urls, "per_app_patterns", list(urls.per_app_patterns))
     websocket.install_handler()
     handlers = [route[1] for route in urls.per_app_patterns if issubclass(route[1], WebSocketHandler)]
-    assert [handler.__name__ for handler in handlers] == ["Prompt"]
+    assert [handler.__module__ for handler in handlers] == [websocket.__name__]
     monkeypatch.delattr(urls, "per_app_patterns")
     websocket.install_handler()

@@ -141,7 +141,7 @@ def test_models_with_no_honest_bags_are_refused():
     rare = np.array(["a", *Y[1:]])
     for model, labels, message in [
         (ExtraTreesClassifier(3).fit(X, Y), Y, "bootstrap=True"),
-        (warm, Y, "warm start"),
+        (warm, Y, "warm_start"),
         (bagged(frozen).fit(X, Y), Y, "frozen"),
         (bagged(make_pipeline(FrozenEstimator(StandardScaler().fit(X)), SVC())).fit(X, Y), Y, "frozen"),
         (bagged(LogisticRegression(), max_samples=50).fit(X, rare), rare, "a class that its bag lacks"),

@@ -58,7 +58,7 @@ def test_the_prior_sees_only_its_share_and_the_loss_only_the_rest(kernel, monkey
         return learn(features, y, *args, **kwargs)
 
     def prior_at_the_first_counted_row(X, y):
-        found = search.fit(X, y, 0.05, kernel == "rbf", 80, np.random.default_rng(0))
+        found = search.fit(X, y, 0.05, kernel == "rbf", 80, np.random.default_rng(0), None)
         return found, np.append(priors[-1].values[0], priors[-1].offset[0])
 
     monkeypatch.setattr(search, "learn", spy)
@@ -73,7 +73,7 @@ def test_the_prior_sees_only_its_share_and_the_loss_only_the_rest(kernel, monkey
 
 
 def test_the_choice_of_gamma_is_paid_for_once():
-    found = search.fit(X, 2.0 * Y - 1, 0.05, True, 0, np.random.default_rng(0))
+    found = search.fit(X, 2.0 * Y - 1, 0.05, True, 0, np.random.default_rng(0), None)
     assert np.log2(found.basis.gamma) in range(-22, 10)
     expected = (found.posterior.kl_divergence() + np.log(2 * 200**0.5 / (0.05 / 32))) / 200
     assert found.certificate.budget == pytest.approx(expected)
@@ -114,7 +114,7 @@ def test_bad_input_is_named(monkeypatch):
         ({"delta": 0}, X, Y, "delta is 0"),
         ({}, X, np.arange(200) % 3, "y has 3 classes.*certify_model"),
         ({}, X, pd.Series([None, *np.array(["no", "yes"])[Y[1:]]]), "y has no label in row 0"),
-        ({}, X * 1e200, Y, "the limit is 1e.100"),
+        ({}, X * 1e200, Y, "limit is 1e.100"),
         ({}, np.ma.masked_less(X, 0), Y, "X has masked entries"),
         ({}, pd.DataFrame(X), pd.Series(Y)[::-1], "y has the index 199"),
     ]:

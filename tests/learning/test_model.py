@@ -146,7 +146,9 @@ def test_a_gaussian_process_is_just_above_the_kl_and_loss_of_its_laplace_posteri
 
 def test_the_sentence_rounds_up_and_names_both_classifiers():
     found = on_training(LinearSVC())
-    gibbs, model = (float(word[:-1].rstrip("%")) for word in str(found).split()[3:] if "%" in word)
+    gibbs, model = (
+        float(word[:-1].rstrip("%")) for word in str(found).partition("(")[0].split()[3:] if "%" in word
+    )
     assert 0 <= gibbs - 100 * found.gibbs.upper_risk < 1e-3
     assert 0 <= model - 100 * found.model_risk < 1e-3
     assert "Gibbs classifier" in str(found)

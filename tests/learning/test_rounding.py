@@ -41,10 +41,11 @@ def test_so_is_discriminant_analysis_on_unix_times_in_float32():
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-def test_a_linear_svm_rounds_more_than_its_hyperplane_because_it_sums_over_support_vectors():
-    X, y = unix_times(200, np.float64)
-    with pytest.raises(ValueError, match=CAUSE):
-        certify_model(SVC(kernel="linear", max_iter=1000).fit(X, y), X, y, rows="training")
+def test_a_linear_svm_on_unix_times_is_certified_no_lower_than_its_predict_errs():
+    X, y = unix_times(2200, np.float64)
+    model = SVC(kernel="linear", max_iter=1000).fit(X[:200], y[:200])
+    certificate = certify_model(model, X[:200], y[:200], rows="training")
+    assert certificate.model_risk >= 1 - model.score(X[200:], y[200:])
 
 
 @pytest.mark.parametrize("model", [SVC(gamma=1), GaussianProcessClassifier(kernels.RBF(1, "fixed"))])

@@ -87,7 +87,7 @@ NAMED = pd.Series({"a": 1, "b": 2})
         ({"X": np.ma.masked_less(X, 0)}, "X has masked entries"),
         ({"y": np.ma.masked_less(Y, 0)}, "y has masked entries"),
         ({"mean": [[1, 2]]}, "mean must be a list of weights"),
-        ({"mean": ["1", "2"]}, "mean must be a dense array of numbers"),
+        ({"mean": ["1", "2"]}, "mean must be numeric"),
         ({"prior_mean": [1, 2, 3]}, "prior_mean has shape"),
         ({"covariance": [1, 1, 1]}, "covariance has shape"),
         ({"covariance": [1, -1]}, "covariance has the variance -1"),

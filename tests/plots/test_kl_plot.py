@@ -5,7 +5,7 @@ import pytest
 
 from pacbayes import certify, certify_summary
 from pacbayes.plots.kl_plot import kl_marks, kl_truth_marks
-from pacbayes.plots.ranges import steady_reach
+from pacbayes.plots.ranges import animation_axes
 from tests import cases, oracle
 
 
@@ -60,6 +60,6 @@ def test_an_ordinary_click_carries_no_true_risk():
 
 def test_steady_axes_leave_room_beyond_the_risk_and_above_the_budget():
     for risk, budget in zip(np.linspace(0.5, 1, 500), np.geomspace(1e-3, 20, 500), strict=True):
-        end, top = steady_reach(risk, budget)
+        end, top = animation_axes(risk, budget)
         assert min(1, risk + 0.029) <= end <= 1
         assert 0.37 < budget / top <= 0.75

@@ -90,7 +90,7 @@ def test_how_many_examples_a_target_takes(query, answer):
 def test_a_small_target_is_drawn_well_clear_of_the_frame_and_the_curve_crosses_it(target):
     marks = Screen(f"view=compare&errors=Perfect&compare_target={target}").data("plot:n")
     low, high = np.log(marks["y"][0]["range"])
-    assert marks["figure"] == "log_log_chart_figure"
+    assert marks["figure"] == "chart_figure-True-True"
     assert marks["data"]["truth"]["y"] == [target, target]
     assert 0.03 < (np.log(target) - low) / (high - low) < 0.9
     assert 0 < marks["data"]["risk"]["y"][-1] < target
@@ -159,7 +159,7 @@ def test_the_page_says_when_the_union_bound_is_lower(query, wins):
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("posterior=Point", "only classifier that is ever drawn, and beats"),
+        ("posterior=Point", "the only one that is ever drawn, and beats"),
         ("posterior=Point&errors=Wrong", "ever drawn, and does no better"),
         ("posterior=0,1,0", "beats the certificate, but covers only"),
         ("errors=Wrong", "not ranked: it covers only"),

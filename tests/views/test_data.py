@@ -1,9 +1,11 @@
 import gc
 import json
+import math
 import multiprocessing
 import os
 import queue
 import random
+import re
 import subprocess
 import sys
 import time
@@ -98,7 +100,7 @@ def workers(monkeypatch):
 
 
 def test_typed_numbers_give_a_certificate_that_verifies(command, tmp_path):
-    screen = Screen("view=data").act("paper.data_draws", "150,000").act("delta", "0.025")
+    screen = Screen("view=data").act("data_draws", "150,000").act("delta", "0.025")
     assert screen.values == ["0.031456", "5000.000000", "0.083498", "0.156587"]
     assert "96.5% confidence" in screen.texts(".sentence")[0]
     (tmp_path / "saved.json").write_text(screen.data("certificate.json"))
@@ -106,10 +108,10 @@ def test_typed_numbers_give_a_certificate_that_verifies(command, tmp_path):
     assert screen.reloaded().values == screen.values
 
 
-def test_a_refused_field_keeps_its_text_and_no_certificate_shows_until_it_is_mended():
-    screen = Screen("view=data").act("paper.data_gibbs_loss", "0.028")
-    screen.act("paper.data_kl_divergence", "9,144").act("paper.data_n", "55,000")
-    assert screen.typed("paper.data_kl_divergence") == "9,144"
+def test_a_refused_field_keeps_its_text_and_no_certificate_shows_until_it_is_corrected():
+    screen = Screen("view=data").act("data_gibbs_loss", "0.028")
+    screen.act("data_kl_divergence", "9,144").act("data_n", "55,000")
+    assert screen.typed("data_kl_divergence") == "9,144"
     assert screen.alerts == ["KL, in nats is 9,144, which is ambiguous: write 9144 or 9.144."]
     assert (screen.values, screen.texts(".sentence"), screen.data("certificate.json")) == (
         NOTHING,
@@ -117,28 +119,31 @@ def test_a_refused_field_keeps_its_text_and_no_certificate_shows_until_it_is_men
         None,
     )
     assert screen.select(".withheld .answer .plot")
-    screen.act("paper.data_kl_divergence", "9144")
+    screen.act("data_kl_divergence", "9144")
     assert saved(screen)["inputs"] == {"gibbs_loss": 0.028, "kl_divergence": 9144, "n": 55_000, "delta": 0.05}
     assert not screen.alerts + screen.select(".withheld")
 
 
 def test_two_failure_probabilities_that_leave_no_confidence_give_no_certificate():
     screen = Screen("view=data&data_draws=10&data_draws_delta=0.5&delta=0.5")
-    assert (screen.values, screen.alerts) == (NOTHING, ["δ + δ′ is 1, which leaves no confidence."])
+    assert (screen.values, screen.alerts) == (
+        NOTHING,
+        ["δ + δ′ is 1, which leaves no confidence. Their sum must be below 1."],
+    )
 
 
 def test_a_refused_field_stays_in_sight_though_it_no_longer_applies():
-    screen = Screen("view=data&data_draws=10").act("paper.data_draws_delta", "2").act("paper.data_draws", "")
-    assert screen.typed("paper.data_draws_delta") == "2"
+    screen = Screen("view=data&data_draws=10").act("data_draws_delta", "2").act("data_draws", "")
+    assert screen.typed("data_draws_delta") == "2"
 
 
-def test_editing_a_papers_field_keeps_the_table_one_click_and_one_back_away():
+def test_a_papers_numbers_keep_the_table_one_click_and_one_back_away():
     screen = tick(uploaded(), "b is a classifier")
     link = screen.link
     for back in lambda: screen.press("Back to t.csv"), lambda: screen.act("open", link):
-        screen.act("paper.data_n", "60000")
+        screen.press("Use a paper's numbers")
         assert (screen.values, screen.link) == (PAPER, "view=data")
-        screen.act("paper.data_n", "many")
+        screen.act("data_n", "many")
         assert (back().values, screen.link, screen.alerts) == (uniform([0.25]), link, [])
 
 
@@ -216,33 +221,60 @@ def test_the_saved_file_is_what_the_command_writes(command, field, flags):
     assert float(screen.values[3]) == pytest.approx(json.loads(written)["upper_risk"], abs=1e-6)
 
 
-def test_the_uniform_votes_hold_out_bound_comes_first_and_each_number_says_what_it_is_for():
-    screen = Screen("view=data&data_example=1")
-    assert "the uniform vote's true risk is at most 4.373%" in screen.texts(".sheet h2")[0]
-    assert float(screen.texts(".first b")[0]) == pytest.approx(beta.ppf(0.95, 29 + 1, 899 - 29), abs=1e-6)
-    assert screen.html.index("4.373%") < screen.html.index("data-value")
-    assert len(set(screen.texts(".purpose"))) == 4
-    assert "shared among all 50" in screen.texts(".best")[0]
+def unfolded_text(screen):
+    (view,) = screen.select(".view")
+    for hidden in view.select("details:not([open]) > :not(summary), .definition"):
+        hidden.decompose()
+    return view.get_text(" ")
+
+
+def test_the_example_opens_on_one_answer_in_few_words_and_numbers():
+    screen = Screen().press("Your data")
+    assert (
+        f"at most {math.ceil(1e5 * beta.ppf(0.95, 29 + 1, 899 - 29)) / 1000}%" in screen.texts(".first h2")[0]
+    )
+    text = unfolded_text(screen)
+    assert len(text.split()) <= 200
+    assert re.findall(r"\d\.\d{3}", text) == ["4.373"]
+    assert not screen.select(".paper") + screen.select(".needs-decision")
+    assert "δ/50" in screen.texts("#others tr:-soup-contains('best single')")[0]
+    assert len(screen.select("#members tr")) == 51
 
 
 def test_optimising_the_vote_lowers_the_tandem_bound_and_takes_the_other_switchs_place():
     screen = Screen("view=data&data_example=1&data_optimise=1").act("data_optimise_vote", 1)
     assert "data_optimise" not in fields(screen)
-    assert screen.texts(".vote [scope=col]") == ["Optimised vote", "Uniform"]
-    optimised, plain = map(float, screen.texts(".vote tr:-soup-contains('Tandem bound') td"))
-    assert optimised < plain
+    assert saved(screen)["vote"]["tandem"] < saved(Screen("view=data&data_example=1"))["vote"]["tandem"]
     assert "data_optimise_vote" not in fields(screen.act("data_optimise", 1))
 
 
-def test_a_weight_fills_its_own_share_of_its_bar():
-    assert {bar["style"] for bar in Screen("view=data&data_example=1").select(".track i")} == {"--size:0.02"}
+def test_rows_are_selected_by_a_click_and_the_link_and_the_saved_file_keep_them():
+    table = b"split,label,a\n" + b"train,1,1\ntrain,0,0\n" * 400 + b"test,1,0\ntest,0,0\n" * 100
+    screen = uploaded(table)
+    assert screen.select(".needs-decision")
+    assert "split" in screen.alerts[0]
+    screen.press("Use only the rows with split=test")
+    assert (screen.values, fields(screen)["data_where"]) == (uniform([0.5], 200), "split=test")
+    assert saved(upload(screen.reloaded(), table))["inputs"]["where"] == ["split=test"]
+    assert screen.texts("#classes th[scope=row]") == ["1", "0"]
+
+
+def test_ticking_one_column_does_not_settle_the_doubt_about_another():
+    screen = uploaded(b"label,fold,never,b\n" + b"1,0,z,1\n0,1,z,0\n" * 50)
+    assert "'fold'" in tick(screen, "never is a classifier").alerts[0]
+
+
+def test_after_a_refused_upload_the_save_button_says_whose_result_it_saves():
+    screen = upload(Screen("view=data&data_example=1"), b"no table", "bad.csv")
+    assert screen.texts("[data-tool=save]") == ["Save the earlier result as JSON"]
+    assert saved(screen)["inputs"]["table"] == screen.texts(".earlier strong")[0] == EXAMPLE.name
 
 
 def test_a_files_text_stays_text():
-    screen = upload(Screen("view=data"), b"label,<img src=x>,<!--@appearance_data-->\n" + ROWS, "<b>.csv")
+    screen = upload(Screen("view=data"), b"label,<img src=x>,<!--@no_such_part-->\n" + ROWS, "<b>.csv")
     assert screen.texts(".origin strong") == ["<b>.csv"]
-    assert screen.texts(".rows thead th") == ["label", "<img src=x>", "<!--@appearance_data-->"]
-    assert not screen.select(".sheet img") + screen.reloaded().select(".said b")
+    assert screen.texts(".rows thead th") == ["label", "<img src=x>", "<!--@no_such_part-->"]
+    assert not screen.select(".sheet img") + screen.reloaded().select(".messages b")
 
 
 # Choosing columns
@@ -304,7 +336,7 @@ def test_the_cells_can_be_losses():
     screen = uploaded(b"a,b\n" + b"0.25,0.5\n0.25,0\n" * 50)
     assert "with the “Label” row, or use “The cells are losses” if" in screen.alerts[0]
     assert screen.act("data_losses", 1).values == uniform([0.25, 0.25])
-    assert "need losses that are 0 or 1" in screen.texts(".vote")[0]
+    assert "need losses that are 0 or 1" in screen.texts("#others")[0]
 
 
 def test_a_wide_table_shows_its_label_wherever_it_is():
@@ -317,7 +349,7 @@ def test_a_wide_table_shows_its_label_wherever_it_is():
 # Bad uploads, and the limits
 
 
-def test_a_bad_upload_keeps_the_last_result_current_and_a_click_mends_it():
+def test_a_bad_upload_keeps_the_last_result_current_and_a_click_settles_it():
     screen = upload(Screen("view=data&data_example=1"), b"answer,a,b\n" + ROWS, "my table.csv")
     assert screen.alerts[0].startswith("my table.csv: no column is named")
     assert screen.alerts[0].endswith("The result shown is still the earlier one.")
@@ -391,7 +423,7 @@ def test_small_tables_and_clicks_do_not_wait_for_a_large_one(workers, tmp_path):
     large = upload(Live(), b"label,a,b\n" + ROWS * copies)
     assert upload(Live(), TABLE).settled().values == uniform([0.25, 0.5])
     assert large.turns.empty()
-    assert large.press("Use the paper's numbers").values == PAPER
+    assert large.press("Use a paper's numbers").values == PAPER
     (tmp_path / "go").touch()
     assert large.press("Back to t.csv").settled().values == uniform([0.25, 0.5], 100 * copies)
 

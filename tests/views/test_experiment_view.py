@@ -142,3 +142,8 @@ def test_names_are_text_in_the_lead_the_bars_and_the_editor():
     assert (
         screen.act("experiment_edit", 1).texts(".row .classifier") == screen.texts(".triangle text") == names
     )
+
+
+def test_percentages_with_no_spaces_are_a_list():
+    screen = Screen("experiment_edit=1&posterior=1,0&errors=0,0.5").act("entry.posterior.0", "30%,70%")
+    assert (screen.alerts, screen.values[0]) == ([], "0.350000")

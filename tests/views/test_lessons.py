@@ -33,7 +33,7 @@ def lesson(key, **settings):
     return screen
 
 
-def said(screen, part=".finding"):
+def finding(screen, part=".finding"):
     (text,) = screen.texts(part)
     return text
 
@@ -64,18 +64,18 @@ def test_with_no_server_each_control_stays_among_the_offered_states(key):
         for value in values:
             screen.act(name, value)
             assert not screen.alerts
-            assert said(screen)
+            assert finding(screen)
             for control in screen.select(".lesson :is(input, button)[name]"):
                 assert control["value"] in map(str, grid[control["name"]])
 
 
 def test_draw_again_changes_the_sample_and_the_link_repeats_it():
     screen = lesson("prior", prior="Peeked")
-    first = said(screen)
+    first = finding(screen)
     assert "The exact chance is 87.05%" in first
-    assert said(screen.press("Draw again")) != first
+    assert finding(screen.press("Draw again")) != first
     assert "seed=1" in screen.link
-    assert said(screen.reloaded()) == said(screen)
+    assert finding(screen.reloaded()) == finding(screen)
 
 
 # What the first release drew for these links: its count of failures, and its first dot.
@@ -90,7 +90,7 @@ def test_draw_again_changes_the_sample_and_the_link_repeats_it():
 )
 def test_a_released_link_draws_the_same_samples(query, failures, dot):
     for screen in Screen(query), Screen(query).reloaded():
-        assert said(screen).startswith(f"{failures} of 1,000 ")
+        assert finding(screen).startswith(f"{failures} of 1,000 ")
         assert screen.data("plot:lesson")["data"]["held"]["y"][0] == pytest.approx(dot, abs=1e-4)
 
 
@@ -114,7 +114,7 @@ def test_a_released_link_is_written_in_todays_names(query, link):
 @pytest.mark.parametrize("seed", [0, 1, 25])
 def test_the_rungs_are_the_four_quantities_of_the_proof(seed):
     screen = lesson("proof", seed=seed)
-    errors = re.search(r"e = (.*?) on", said(screen))[1].split(", ")
+    errors = re.search(r"e = (.*?) on", finding(screen))[1].split(", ")
     q, e, r = ([mpf(x) for x in xs] for xs in (["0.8", "0.1", "0.1"], errors, ["0.02", "0.15", "0.3"]))
     gaps, divergence = (
         [100 * oracle.kl(*pair) for pair in zip(e, r, strict=True)],
@@ -139,16 +139,16 @@ def test_the_sign_between_two_rungs_is_true_of_their_numbers(seed, signs):
 
 
 def test_only_the_last_step_breaks_and_the_count_is_of_the_draws_that_can_be_shown():
-    rungs = {seed: proof.run(seed, 0.9)["rungs"] for seed in range(1, 1001)}
+    rungs = {seed: proof.run(seed, 0.9, 0)["rungs"] for seed in range(1, 1001)}
     assert all(first <= second <= third for first, second, third, _ in rungs.values())
     broken = [seed for seed, (*_, third, last) in rungs.items() if third > last]
     screen = lesson("proof", delta=0.9)
-    assert f"broke in {len(broken)} ({len(broken) / 10:g}%);" in said(screen, ".draws")
-    assert "Every step holds" in said(screen)
+    assert f"broke in {len(broken)} ({len(broken) / 10:g}%);" in finding(screen, ".draws")
+    assert "Every step holds" in finding(screen)
     for seed in broken[:2]:
-        assert "The last step breaks" in said(screen.press("Show one"))
+        assert "The last step breaks" in finding(screen.press("Show one"))
         assert f"seed={seed}&" in screen.link
-    assert said(screen.press("Start over")).startswith("The worked example")
+    assert finding(screen.press("Start over")).startswith("The first sample")
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_only_the_last_step_breaks_and_the_count_is_of_the_draws_that_can_be_sho
     ],
 )
 def test_occam_climbs_while_pac_bayes_levels_off(m, occam, pac_bayes):
-    words = said(lesson("many", m=m))
+    words = finding(lesson("many", m=m))
     assert words.startswith("Occam wins" if occam < pac_bayes else "PAC-Bayes wins")
     shown = [float(number) for number in re.findall(r"0\.\d{6}", words)]
     assert shown == pytest.approx(sorted([occam, pac_bayes]), abs=1.5e-6)
@@ -180,7 +180,7 @@ def test_grouping_the_thresholds_by_gap_changes_nothing(m):
 
 @pytest.mark.parametrize("m", [2, 100_001, 3.5])
 def test_a_number_of_thresholds_out_of_range_is_refused(m):
-    assert "lesson_m was left out" in Screen(f"view=lessons&lesson=many&lesson_m={m}").alerts[0]
+    assert "lesson_m was ignored" in Screen(f"view=lessons&lesson=many&lesson_m={m}").alerts[0]
 
 
 def test_the_temperature_runs_from_the_prior_through_the_best_to_the_winner():
@@ -209,7 +209,7 @@ def test_the_priors_rows_count_neither_in_n_nor_in_the_loss(share):
     q, p = 5 * signed.mean(axis=0), 5 * signed[:k].sum(axis=0) / max(k, 1)
     loss = norm.sf(signed[k:] @ q / np.linalg.norm(signed[k:], axis=1)).mean()
     exact = oracle.kl_upper(loss, oracle.budget(np.sum((q - p) ** 2) / 2, 400 - k, 0.05 / 10))
-    words = said(lesson("split", share=share))
+    words = finding(lesson("split", share=share))
     assert f"n = {400 - k} " in words
     assert 0 <= float(re.search(r"upper risk of (0\.\d+)", words)[1]) - exact < 1e-6
 
@@ -249,25 +249,27 @@ def test_simulated_failures_match_the_exact_chance(run, settings, percent):
 @pytest.mark.parametrize("n", [20, 100, 1000])
 def test_an_honest_certificate_fails_seldom_and_its_dot_is_where_the_definition_puts_it(n):
     run = confidence.run(0, n, 0.05)
-    errors = np.random.default_rng(0).binomial(n, run["true_risks"]) / n
+    errors = np.random.default_rng(0).binomial(n, confidence.RISKS) / n
     weights = np.exp(-2 * math.sqrt(n) * errors)
     budget = oracle.budget(oracle.kl_divergence(weights, [1] * 5), n, 0.05)
     dots = run["chart"].series["held"]
     assert dots.y[0] == pytest.approx(float(oracle.kl_upper(oracle.gibbs_loss(weights, errors), budget)))
-    assert dots.x[0] == pytest.approx(float(oracle.gibbs_loss(weights, run["true_risks"])))
+    assert dots.x[0] == pytest.approx(float(oracle.gibbs_loss(weights, confidence.RISKS)))
     assert run["failures"] == 1000 - len(dots.y) <= 50
 
 
 @pytest.mark.parametrize(("coins", "which"), list(itertools.product([10, 100, 1000], ["Honest", "Peeked"])))
 def test_a_prior_that_peeked_and_still_fails_seldom_is_explained(coins, which):
     screen = lesson("prior", coins=coins, prior=which)
-    assert ("slack" in said(screen, ".conclusion")) == (which == "Peeked" and "within δ" in said(screen))
+    assert ("slack" in finding(screen, ".conclusion")) == (
+        which == "Peeked" and "within δ" in finding(screen)
+    )
 
 
 @pytest.mark.parametrize("k", [1, 2, 5])
 def test_copies_that_still_fail_seldom_are_explained(k):
     screen = lesson("iid", k=k)
-    assert ("slack" in said(screen, ".conclusion")) == (k > 1 and "within δ" in said(screen))
+    assert ("slack" in finding(screen, ".conclusion")) == (k > 1 and "within δ" in finding(screen))
 
 
 def test_the_votes_training_error_crosses_the_certificate_but_not_its_own_bounds():
@@ -277,7 +279,7 @@ def test_the_votes_training_error_crosses_the_certificate_but_not_its_own_bounds
         assert run["vote_error"] == pytest.approx(0.3 * pairs / 100)
         assert bounds.gibbs.upper_risk == pytest.approx(0.250525051920476)
         assert run["vote_error"] < min(bounds.first_order, bounds.tandem, bounds.c_bound)
-    assert said(lesson("vote", pairs=100)).startswith("The vote's training error is 0.3, above")
+    assert finding(lesson("vote", pairs=100)).startswith("The vote's training error is 0.3, above")
 
 
 def test_an_error_of_one_certifies_nothing_at_any_n():
@@ -287,6 +289,28 @@ def test_an_error_of_one_certifies_nothing_at_any_n():
 @pytest.mark.parametrize(("kl", "size"), [(500, 100), (50_000, 10_000), (500, 10_000)])
 def test_a_kl_above_n_spoils_a_training_error_of_zero(kl, size):
     screen = lesson("hopeless", error=0, kl=kl, size=size)
-    percent = float(re.search(r"at most ([\d.]+)%", said(screen))[1])
+    percent = float(re.search(r"at most ([\d.]+)%", finding(screen))[1])
     assert 0 <= percent + 100 * mp.expm1(-oracle.budget(kl, size, 0.05)) < 1e-3
-    assert ("about 63%" in said(screen, ".conclusion")) == (percent > 63) == (kl > size)
+    assert ("about 63%" in finding(screen, ".conclusion")) == (percent > 63) == (kl > size)
+
+
+@pytest.mark.parametrize(
+    ("key", "point"),
+    [
+        ("many", "PAC-Bayes wins"),
+        ("temperature", "No posterior does better"),
+        ("prior", "more than δ"),
+        ("iid", "more than δ"),
+        ("vote", "above the Gibbs certificate"),
+        ("hopeless", "at most 99."),
+    ],
+)
+def test_the_menu_opens_a_lesson_on_its_point_and_a_released_link_keeps_its_numbers(key, point):
+    screen = Screen("view=lessons").act("open_lesson", key)
+    assert point in screen.texts(".finding")[0]
+    assert screen.reloaded().texts(".finding") == screen.texts(".finding")
+    assert point not in Screen(f"view=lessons&lesson={key}").texts(".finding")[0]
+
+
+def test_no_lesson_speaks_of_the_worked_example():
+    assert not [key for key in LESSONS if "worked example" in Screen(f"lesson={key}&n=200&view=lessons").html]

@@ -28,16 +28,16 @@ def own_tour(tmp_path, edited_presets):
 
 
 def test_the_tour_says_what_happens():
-    screen, said = Screen("step=1"), []
+    screen, verdicts = Screen("step=1"), []
     for _ in range(10):
         assert not screen.data("plot:kl")["ghost"]  # it would give the answer away
         assert "{" not in screen.texts(".words")[0]
         (verdict,) = screen.press("↓ Fall").texts(".guess strong")
-        said.append(verdict == "Right.")
+        verdicts.append(verdict == "Right.")
         assert screen.data("plot:kl")["ghost"]
         assert "{" not in screen.texts(".words")[0]
         screen.act("turn", 1)
-    assert [slide for slide, fell in enumerate(said, 1) if fell] == [1, 4, 6, 8, 10]
+    assert [slide for slide, fell in enumerate(verdicts, 1) if fell] == [1, 4, 6, 8, 10]
     assert "from 0.064510 to 0.070901" in Screen("step=12").texts(".words")[0]
     assert "the tour ends at 20" in Screen("step=22").alerts[0]
 
@@ -51,7 +51,8 @@ def test_another_view_keeps_the_place(view):
     screen = Screen("step=10").act("view", view.key).act("n", 200).reloaded()
     assert screen.visit.view == view.key
     assert "Resume the tour" in screen.texts(".top button")
-    assert (screen.act("view", "tour").link, screen.values) == ("view=tour&step=10", POINT)
+    assert screen.act("view", "tour").link.replace("&data_example=1", "") == "view=tour&step=10"
+    assert screen.values == POINT
 
 
 def test_a_change_in_the_last_bit_stays_the_same(own_tour):
@@ -70,12 +71,32 @@ def test_an_edited_step_shows_after_a_reload_and_a_released_link_keeps_its_state
 
 def test_a_misspelt_preset_is_found_at_the_start_and_named_on_its_slide(own_tour):
     screen = own_tour("step=1", OWN.replace("Uniform", "Unifrom"))
-    assert "'Unifrom', which is not one of the presets" in screen.alerts[0]
+    assert "'Unifrom', which is not one of Good" in screen.alerts[0]
     with pytest.raises(ValueError, match="Unifrom"):
         screen.visit.views["tour"].check()
 
 
-def test_the_shipped_tour_does_not_keep_other_presets_from_starting(edited_presets):
-    screen = Screen("step=9", presets=edited_presets({"Point:": "Spike:"}))
-    screen.visit.views["tour"].check()
-    assert "Bet on one classifier" in screen.alerts[0]
+def test_the_tour_begins_with_the_setting_and_released_links_keep_their_slides():
+    screen = Screen().act("view", "tour")
+    assert screen.texts(".words h2") == ["The setting"]
+    assert "Three classifiers got 0%, 10% and 30% of 100" in screen.texts("[data-lead]")[0]
+    assert screen.press("Next").texts(".words h2") == ["Average the errors"]
+    assert screen.press("Back").link == "view=tour"
+    assert Screen("step=3").texts(".words h2") == ["Measure the move from the prior"]
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"prior: [1/3, 1/3, 1/3]": "prior: [0.7, 0.2, 0.1]"},
+        {"Mixed: [0, 0.1, 0.3]": "Mixed: [0.2, 0.1, 0.3]"},
+        {"Point:": "Spike:", "100, 200,": "100,"},
+    ],
+)
+def test_the_shipped_tour_keeps_its_own_numbers_under_a_teachers_presets(edited_presets, edits):
+    presets = edited_presets(edits)
+    own, shipped = Screen("view=tour", presets=presets), Screen("view=tour")
+    for _ in range(20):
+        assert own.act("turn", 1).texts(".words") == shipped.act("turn", 1).texts(".words")
+        assert own.values == own.reloaded().values == shipped.values
+    assert not Screen("step=3", presets=presets).act("view", "experiment").select(".custom")

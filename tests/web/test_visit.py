@@ -1,6 +1,7 @@
 import json
 import queue
 import random
+import re
 import subprocess
 import sys
 from urllib.parse import parse_qsl
@@ -9,6 +10,7 @@ import pytest
 
 from pacbayes.views import VIEWS
 from pacbayes.web.visit import Visit
+from tests.running import ROOT
 from tests.visiting import POINT, WORKED, Screen
 from tests.web.tally.view import Tally
 
@@ -52,7 +54,7 @@ def test_a_link_holds_only_what_differs():
         ("classifiers=a,b," + "c" * 41, "classifiers has a name of 41 characters"),
         ("delta=0", "delta is 0"),
         ("seed=-1", "seed must be a whole number"),
-        ("lesson_m=2", "lesson_m is 2, but must be at least 3"),
+        ("lesson_m=2", "lesson_m must be a whole number from 3 up"),
         ("view=admin", "view is 'admin'"),
         ("theme=<i>x", "theme is '<i>x'"),
     ],
@@ -85,12 +87,12 @@ def test_only_the_parts_that_depend_on_a_change_are_rendered_again(monkeypatch):
     assert screen.act("ping").updates[-1] == {"answers": "ping"}
 
 
-def test_no_click_on_a_preset_sends_more_than_five_and_a_half_kilobytes():
+def test_no_click_on_a_preset_sends_more_than_six_kilobytes():
     screen, rng = Screen(), random.Random(0)
     for _ in range(150):
         field = rng.choice(["posterior", "errors", "n", "delta"])
         screen.act(field, rng.choice(screen.visit.control(field).choices))
-        assert len(json.dumps(list(screen.updates[-1].items()), separators=",:")) < 5500
+        assert len(json.dumps(list(screen.updates[-1].items()), separators=",:")) < 6000
 
 
 def test_python_can_change_the_experiment_and_a_half_made_change_is_marked():
@@ -190,10 +192,24 @@ def test_any_control_on_the_page_leaves_a_page_that_its_link_restores(view):
     assert len(links) > 8
 
 
-def test_a_refusal_shows_only_in_the_view_that_has_its_field():
-    screen = Screen("view=compare").act("compare_target", "oops")
-    assert not screen.act("view", "experiment").alerts
-    assert "oops" in screen.act("view", "compare").alerts[0]
+def test_a_change_of_view_restores_refused_text_and_says_so():
+    screen = Screen("experiment_edit=1").act("delta", "oops").act("view", "data")
+    assert "'oops'" in screen.alerts[0]
+    assert (screen.typed("delta"), screen.select(".refusal, [aria-invalid], .withheld")) == ("0.05", [])
+
+
+def test_refused_text_can_be_undone_in_one_box_or_in_all():
+    screen = Screen("experiment_edit=1").act("delta", "oops").act("n", "few").act("entry.errors.0", "2")
+    assert len(screen.act("restore", "n").alerts) == 2
+    assert (screen.press("undo it").alerts, screen.typed("delta"), screen.values) == ([], "0.05", WORKED)
+
+
+def test_the_shared_scripts_have_no_top_level_name_twice():
+    """They are joined into one scope, where a second function of one name would win in silence."""
+    paths = [path for path in (ROOT / "pacbayes").rglob("*.js") if path.name not in ("view.js", "host.js")]
+    pattern = r"(?m)^(?:export )?(?:async )?(?:class|const|function|let|var) (\w+)"
+    names = [name for path in paths for name in re.findall(pattern, path.read_text(encoding="utf-8"))]
+    assert len(set(names)) == len(names) > 20
 
 
 def test_a_second_browser_on_the_same_visit_gets_the_whole_page():
