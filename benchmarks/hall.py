@@ -117,9 +117,17 @@ async def workshop(server, visitors, small, large, kills):
 
 
 async def one_room(server, small, large, largest):
-    visitors = await room(server, VISITORS)
+    start = time.monotonic()
+    visitors = await room(server, VISITORS, early_tap="posterior=Point")
+    joined, taps = time.monotonic() - start, [each.preview_delay for each in visitors]
+    point = printed(certify([1, 0, 0], PRESETS.errors["Mixed"], 100))["upper_risk"]
+    verdicts = [
+        RIGHT if point in v.preview and v.fragments["=upper_risk"] == point else WRONG for v in visitors
+    ]
     await asyncio.sleep(35)  # until the server has cleared away the sessions that joining left unused
     return [
+        failures("hall, early taps", verdicts),
+        Row("hall, all have joined and tapped early, s", f"longest wait for a tap {max(taps):.1f} s", joined),
         *await lecture(server, visitors, largest),
         *await workshop(server, visitors, small, large, kills=False),
         *await workshop(server, visitors, small, large, kills=True),

@@ -18,7 +18,7 @@ VIEWS = {
     "view=tour&step=2": ["[value=Point]", "[value=Good]"],
     "view=compare": ["[value=Point]", "[value=Good]"],
     "view=train&train_step=20": ["[value=rings]", "[value=moons]"],
-    "view=lessons": ["[name=lesson][value=many]", "[name=lesson][value=temperature]"],
+    "view=lessons": ["[name=open_lesson][value=many]", "[name=open_lesson][value=temperature]"],
 }
 
 # Counts the animation frames up to the first in which the view has its new text.

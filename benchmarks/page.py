@@ -1,4 +1,4 @@
-"""`pacbayes serve` against `panel serve baseline_app.py`, in Chromium and with a room joining."""
+"""`pacbayes serve` against two plain Panel apps: in Chromium, on a slow phone, and with a room joining."""
 
 import asyncio
 import statistics
@@ -20,15 +20,20 @@ const find = (selector, root = document) => root.querySelector(selector)
   ?? [...root.querySelectorAll("*")].map((e) => e.shadowRoot && find(selector, e.shadowRoot)).find(Boolean);
 const risk = () => find("[data-value=upper_risk]")?.textContent;
 const changed = async (old) => {
-  const deadline = performance.now() + 20000;
+  const deadline = performance.now() + 120000;
   do {
     if (await new Promise(requestAnimationFrame) > deadline) throw new Error("no new value came");
   } while ([old, undefined, "…"].includes(risk()));
   return performance.now();
 };
+const until = async (found) => {
+  do {
+    if (await new Promise(requestAnimationFrame) > 120000) throw new Error(`never ${found}`);
+  } while (!found());
+};
 window.loaded = changed();
 window.plotted = (async () => {
-  while (!find("canvas")) if (await new Promise(requestAnimationFrame) > 20000) throw new Error("no plot");
+  await until(() => find("canvas, svg[data-plot]"));
   return performance.now();
 })();
 window.choose = async (name) => {
@@ -39,6 +44,20 @@ window.choose = async (name) => {
   return await changed(old) - start;
 };
 """
+# Taps Point in the first frame that shows a value. Our plot says which bound it shows; a plain app's plot
+# changes together with its values.
+EARLY_TAP = """
+window.tapped = (async () => {
+  await until(() => risk() && find("[type=radio][value=Point], select"));
+  choose("Point");
+  await until(() => risk() === "0.068446");
+  const ours = document.querySelector(".pacbayes");
+  await until(() => find(ours ? ".plot [role=img][aria-label*='0.068446']" : "canvas"));
+  return performance.now();
+})();
+"""
+SLOW_NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}
+PHONE_LOADS = 3
 
 
 def load(context, url):
@@ -78,6 +97,22 @@ def first_loads(browser, servers):
     return [dict(zip(("load", "plot", "size"), row, strict=True)) for row in np.median(rounds[1:], axis=0)]
 
 
+def on_a_slow_phone(browser, server):
+    """With 1.6 Mbit/s, a round trip of 150 ms, a CPU four times slower and an empty cache."""
+    rounds = []
+    for _ in range(PHONE_LOADS):
+        with browser.new_context(viewport={"width": 375, "height": 667}, is_mobile=True) as context:
+            page = context.new_page()
+            page.add_init_script(PROBE + EARLY_TAP)
+            tools = context.new_cdp_session(page)
+            tools.send("Network.enable")
+            tools.send("Network.emulateNetworkConditions", SLOW_NETWORK)
+            tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+            page.goto(server.url, wait_until="commit")
+            rounds.append([page.evaluate(moment) / 1000 for moment in ("plotted", "tapped")])
+    return dict(zip(("phone plot", "phone tap"), np.median(rounds, axis=0), strict=True))
+
+
 def clicking(browser, server):
     with browser.new_context() as context:
         load(context, server.url)[0].close()
@@ -100,24 +135,36 @@ async def joining(server, greet):
     return figures
 
 
+# Each figure's name and unit, and the least ratio wanted against the tuned app and against the baseline.
+FIGURES = {
+    "phone plot": ("slow phone, plot seen", "s", 10, 10),
+    "phone tap": ("slow phone, early tap answered", "s", 7, 7),
+    "click": ("click to new value", "ms", 3, 3),
+    "cpu": ("server CPU per click", "ms", 1, 10),
+    "load": ("load to first value", "ms", 1, 5),
+    "plot": ("load to plot", "ms", 1, 1),
+    "join": (f"{ROOM} visitors joining", "s", 1, 2),
+    "memory": ("memory per visitor", "MB", 1, 1),
+    "size": ("first load on the wire", "MB", 1, 1),
+}
+
+
 def measure():
-    servers = Server(), Server.panel(Path(__file__).with_name("baseline_app.py"))
-    with servers[0], servers[1], sync_playwright() as playwright:
+    apps = (Path(__file__).with_name(f"{name}_app.py") for name in ("tuned", "baseline"))
+    servers = Server(), *map(Server.panel, apps)
+    with servers[0], servers[1], servers[2], sync_playwright() as playwright:
         browser = launch_chromium(playwright)
-        ours, base = first_loads(browser, servers)
-        ours |= clicking(browser, servers[0])
-        base |= clicking(browser, servers[1])
-    for figures, server in zip((ours, base), servers, strict=True):
+        results = first_loads(browser, servers)
+        for figures, server in zip(results, servers, strict=True):
+            figures |= on_a_slow_phone(browser, server) | clicking(browser, server)
+    ours, *others = results
+    for figures, server in zip(results, servers, strict=True):
         with server:
             figures |= asyncio.run(joining(server, greet=figures is ours))
-    yield ratio("baseline / ours, click to new value", base["click"], ours["click"], "ms", least=3)
-    yield ratio("baseline / ours, server CPU per click", base["cpu"], ours["cpu"], "ms", least=10)
-    yield ratio("baseline / ours, load to first value", base["load"], ours["load"], "ms", least=5)
-    yield ratio("baseline / ours, load to plot", base["plot"], ours["plot"], "ms")
-    yield Row(
-        "received for a click, KB", f"baseline {base['received'] / 1e3:.1f}", ours["received"] / 1e3, most=6
-    )
-    yield ratio(f"baseline / ours, {ROOM} visitors joining", base["join"], ours["join"], "s", least=2)
-    yield ratio("baseline / ours, memory per visitor", base["memory"], ours["memory"], "MB", least=1)
-    yield Row("first load on the wire, MB", f"baseline {base['size'] / 1e6:.2f}", ours["size"] / 1e6, most=1)
+    for key, (name, unit, *targets) in FIGURES.items():
+        for other, theirs, least in zip(("tuned", "baseline"), others, targets, strict=True):
+            yield ratio(f"{other} / ours, {name}", theirs[key], ours[key], unit, least=least)
+    detail = "tuned {:.1f}, baseline {:.1f}".format(*(each["received"] / 1e3 for each in others))
+    yield Row("received for a click, KB", detail, ours["received"] / 1e3, most=6)
+    yield Row("first load on the wire, MB", "", ours["size"] / 1e6, most=1)
     yield Row("second load on the wire, MB", "", ours["again"] / 1e6)

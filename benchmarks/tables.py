@@ -11,7 +11,8 @@ import pandas as pd
 
 from benchmarks.measuring import medians, ratio
 from pacbayes.formats.report import report
-from pacbayes.formats.table import Settings, read_table
+from pacbayes.formats.settings import Settings
+from pacbayes.formats.table import read_table
 
 NAMES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
 SPELLED = "distinct percentages"  # each is parsed in Python, so this one has a row of its own

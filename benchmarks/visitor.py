@@ -18,9 +18,13 @@ def _map(**entries):
 
 
 class Visitor:
-    async def join(self, server, query="", greet=True):
+    async def join(self, server, query="", greet=True, early_tap=""):
         reply = await AsyncHTTPClient(max_clients=200).fetch(f"{server.url}?{query}", request_timeout=300)
         token = re.search(r'"token":"([^"]+)"', reply.body.decode())[1]
+        if early_tap:  # as preview.js answers it, before the websocket is up
+            start = time.perf_counter()
+            preview = await AsyncHTTPClient().fetch(f"{server.url}/preview?{early_tap}", request_timeout=300)
+            self.preview, self.preview_delay = preview.body.decode(), time.perf_counter() - start
         request = HTTPRequest(
             f"ws{server.url.removeprefix('http')}/ws", connect_timeout=300, request_timeout=300
         )
@@ -35,6 +39,8 @@ class Visitor:
         self.fragments = {}
         if greet:  # the baseline has no such message
             await self.ask("hello", server.url)
+        if early_tap:
+            await self.ask(*early_tap.split("="))
         return self
 
     async def ask(self, name, value):

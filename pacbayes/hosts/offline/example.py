@@ -8,7 +8,7 @@ from pacbayes.formats.presets import CONTROLS, MAX_N, Presets, Vector, find_name
 from pacbayes.state.experiment import Experiment, classifier_names, has_preset_prior, vector_of
 
 # Every combination of choices is stored, and a page with ten examples must stay small.
-_MOST_CHOICES = {"posterior": 4, "errors": 4, "n": 3, "delta": 2}
+_MOST_CHOICES = {"posterior": 4, "errors": 3, "n": 3, "delta": 2}
 
 
 def is_example(experiment: Experiment) -> bool:
