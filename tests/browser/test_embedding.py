@@ -127,7 +127,7 @@ def test_an_embed_in_a_closed_dropdown_or_tab_fits_once_opened(new_page, host, s
 
 def test_a_sphinx_site_in_rst_and_myst(new_page, edited_presets, tmp_path):
     edited_presets({"Close:": "Near:"})
-    rst = code_blocks("docs/embedding.md", "rst")[0]
+    rst = ".. pacbayes::\n   :posterior: Point\n   :n: 200\n"
     files = {
         "conf.py": code_blocks("docs/embedding.md", "python")[0]
         + "extensions += ['myst_parser']\nhtml_theme = 'furo'",

@@ -106,7 +106,8 @@ def test_in_a_note_on_a_phone_the_plots_labels_are_whole(new_page, site):
 
 
 def test_the_export_works_in_an_iframes_srcdoc(new_page, file, tmp_path):
-    outer = f'<iframe width="1200" height="700" srcdoc="{html.escape(file.read_text(encoding="utf-8"))}"></iframe>'
+    page = html.escape(file.read_text(encoding="utf-8"))
+    outer = f'<iframe width="1200" height="700" srcdoc="{page}"></iframe>'
     write_files(tmp_path, {"outer.html": outer})
     frame = new_page((tmp_path / "outer.html").as_uri()).frame_locator("iframe")
     settle(frame)
