@@ -108,7 +108,7 @@ def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
             "parabola": {"p": parabola, "y": [2 * (p - c.gibbs_loss) ** 2 for p in parabola]},
             "pinsker": {"x": [relaxed], "y": [level]} if pinsker and relaxed <= 1 else {"x": [], "y": []},
             "pinsker_label": {"y": [1], "text": ["⋯ Pinsker's parabola"]},
-            "excluded_label": {"y": [1], "text": ["too surprising"]},
+            "excluded_label": {"y": [0], "text": ["too surprising"]},
             **_crossing(c, low, float),
         },
         "x": [{"range": _padded(r), "labels": _labels(c, low, r, pinsker)} for r in x_ranges],
@@ -221,6 +221,6 @@ def _labels(c: Certificate, low: float, limits: Range, pinsker: bool = False) ->
     if pinsker:
         labels["pinsker_label"] = label(end, False, False) if has_room(low) else label(start, False, True)
         del labels["band_label"]
-    elif at_end and has_room(low, 0.08):
-        labels["excluded_label"] = label(end, False, False)
+    elif at_end and has_room(c.gibbs_loss, 0.2):
+        labels["excluded_label"] = label(end, True, False)
     return labels

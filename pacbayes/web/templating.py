@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -126,7 +126,8 @@ def compose(fragments: Mapping[str, str], name: str = "root") -> Markup:
     return Markup(PLACE.sub(lambda match: compose(fragments, match[1]), fragments.get(name, "")))
 
 
-def saved_plot(fragments: Fragments) -> str:
+@lru_cache(maxsize=4096)  # an export meets each plot many times
+def saved_plot(marks: str, sentence: str) -> str:
     """The file for "Save plot as SVG": the page's kl plot, under its sentence and warnings."""
-    sentence, *warnings = map(Markup.striptags, compose(fragments, "sentence").split("<small>"))
-    return standalone_svg(json.loads(fragments["plot:kl"]), sentence, warnings)
+    caption, *warnings = map(Markup.striptags, Markup(sentence).split("<small>"))
+    return standalone_svg(json.loads(marks), caption, warnings)

@@ -198,7 +198,7 @@ class Visit(Shell):
     def draw_svg(self, _: str) -> None:
         """Send the file for "Save plot as SVG". It is drawn only on request, so that a click stays cheap."""
         for subscriber in self.subscribers:
-            subscriber({"svg": saved_plot(self.fragments()), "answers": ""})
+            subscriber({"svg": saved_plot(self.sent["plot:kl"], self.sent["sentence"]), "answers": ""})
 
     def cancel_work(self) -> None:
         """Drop the slow work of a visitor who has left."""

@@ -1,3 +1,4 @@
+import os
 from urllib.parse import urlsplit
 
 import pytest
@@ -7,6 +8,13 @@ from tests.browser.reading import SLOW_LINE, settle
 from tests.running import launch_chromium
 
 expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_files(tmp_path_factory, worker_id):
+    """A folder that all the processes of one run share."""
+    own = tmp_path_factory.getbasetemp()
+    os.environ["PACBAYES_TEST_FILES"] = str(own if worker_id == "master" else own.parent)
 
 
 @pytest.fixture(scope="package")

@@ -1,9 +1,12 @@
 """The whole course as a file, written once for all tests; and static sites that show it."""
 
+import os
 import re
+import shutil
 import sys
-from functools import cache
+from pathlib import Path
 
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from pacbayes.hosts.offline.contents import Contents, views_named
@@ -14,15 +17,15 @@ from tests.running import Server
 WHOLE = Contents(views_named(["all"]))
 
 
-@cache
-def _page(keys):
-    return page(Contents(views_named(keys)))
-
-
 def export(out, *keys):
+    """The first process that needs a file writes it, and the others copy it."""
+    keys = keys or ("all",)
+    shared = Path(os.environ["PACBAYES_TEST_FILES"], "-".join(keys))
+    with FileLock(f"{shared}.lock"):
+        if not shared.exists():
+            write(shared, page(Contents(views_named(keys))))
     out.parent.mkdir(parents=True, exist_ok=True)
-    write(out, _page(keys or ("all",)))
-    return out
+    return Path(shutil.copy(shared, out))
 
 
 def static_site(folder):

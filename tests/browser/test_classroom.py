@@ -9,6 +9,7 @@ from tests.visiting import POINT, WORKED
 def test_the_tour_asks_then_changes_and_points(visit):
     page = visit()
     press(page, "Take the tour")
+    press(page, "Next")
     expect(radio(page, "Close")).to_be_checked()
     expect(page.get_by_text("Faint lines")).to_be_hidden()
     press(page, "↓ Fall")

@@ -22,13 +22,13 @@ def upload(page, name, data):
 def test_a_file_of_many_chunks_is_certified_as_the_command_does_and_outlasts_bad_ones(
     visit, command, tmp_path
 ):
-    page, path = visit("view=data"), tmp_path / "t.csv"
+    page, path = visit("view=data"), tmp_path / "a&amp;b.csv"
     cells = np.random.default_rng(0).uniform(size=(100_000, 4)) < [0, 0.1, 0.2, 0.3]
     np.savetxt(path, cells, fmt="%d", delimiter=",", header="label,<img src=x>,$$x$$,c", comments="")
     page.evaluate("window.lag = 200")
-    upload(page, "<b>.csv", path.read_bytes())
+    upload(page, "a&amp;b.csv", path.read_bytes())
     page.wait_for_function("document.querySelector('#sent')?.value > 0.5")
-    expect(page.locator(".origin")).to_contain_text("<b>.csv Read 100,000 rows, 3 classifiers, 1 class.")
+    expect(page.locator(".origin")).to_contain_text("a&amp;b.csv Read 100,000 rows, 3 classifiers, 1 class.")
     page.get_by_text("Each classifier's error").click()
     expect(page.get_by_role("rowheader", name="<img src=x>")).to_be_visible()
 
@@ -63,6 +63,7 @@ def test_a_dropped_file_survives_clicks_typing_and_back_but_not_a_reload(visit):
     page.go_back()
     page.go_back()
     shows(page, BOTH)
+    page.get_by_text("Choose the columns").click()
     radio(page, "a is the label").click()
     press(page, "Leave out")
     shows(page, printed(certify([1], [0.25], 100)).values())

@@ -49,7 +49,7 @@ def test_back_undoes_a_change_of_view_and_starting_over(visit):
     press(page, "Start over")
     shows(page, WORKED)
     press(page, "Take the tour")
-    expect(radio(page, "Close")).to_be_checked()
+    expect(page.get_by_role("heading", name="The setting")).to_be_visible()
     page.go_back()
     page.go_back()
     shows(page, POINT)
@@ -182,7 +182,7 @@ def test_typed_text_takes_effect_before_a_drag_or_a_tap(visit, screen, target):
     eventually(lambda: "posterior" in link(page))
     settle(page)
     assert link(page)["errors"] == "0.5,0.1,0.3"
-    shows(page, certified(link(page)))
+    eventually(lambda: page.locator("[data-value]").all_text_contents() == certified(link(page)))
     if target == "star":  # the best for the typed errors
         assert float(link(page)["posterior"].split(",")[1]) > 0.99 or link(page)["posterior"] == "0,1,0"
 

@@ -97,7 +97,7 @@ def test_what_matters_shows_without_scrolling(visit, screen):
 def test_a_tap_on_any_term_defines_it_within_the_screen(visit):
     page = visit(**PHONE)
     terms = page.get_by_role("term").all()
-    assert len(terms) == 9
+    assert len(terms) == 8
     for term in terms:
         term.scroll_into_view_if_needed()
         term.tap()

@@ -62,6 +62,13 @@ def test_every_state_of_the_default_file_agrees_with_certify(command, offline, t
     assert shown == [certified(state) for state in states]
 
 
+TEXT_WITHOUT_PLOTS = """() => {
+    const view = document.querySelector(".view").cloneNode(true);
+    for (const plot of view.querySelectorAll("[data-figure]")) plot.replaceChildren();
+    return view.textContent;
+}"""
+
+
 def work(control, draw):
     """Use a control, and give the name and the value that it sends."""
     return control.evaluate(
@@ -93,8 +100,9 @@ def test_a_random_walk_shows_what_the_live_app_does_and_meets_no_dead_control(of
             continue
         fields, story = link(page), f"{name}={value} at {before}"
         wanted = dict(parse_qsl(Screen(before, WHOLE.views, offline=True).act(name, value).link))
-        if name == "lesson":  # which has other controls, and fewer seeds
-            assert fields.get(name) == wanted.get(name), story
+        if name in ("open_lesson", "compare_question"):  # the file drops the fields of the part that was left
+            assert fields.items() - wanted.items() <= {("seed", fields.get("seed"))}, story
+            assert fields.get("lesson") == wanted.get("lesson"), story
         elif name == "train_fit":  # its script goes on to the end of training
             assert fields == wanted | {"train_step": "20"}, story
         else:  # a guess is kept only while it shows
@@ -102,7 +110,11 @@ def test_a_random_walk_shows_what_the_live_app_does_and_meets_no_dead_control(of
         query = urlencode(fields)
         live, stored = Screen(query), Screen(query, WHOLE.views, offline=True).act("hello")
         assert page.locator("[data-value]").all_text_contents() == live.values, story
-        assert " ".join(page.locator(".view").text_content().split()) == stored.texts(".view")[0], story
+        (view,) = stored.select(".view")
+        for still in view.select("svg[data-plot]"):  # Bokeh takes its place
+            still.decompose()
+        expect(page.locator("svg[data-plot]:visible")).to_have_count(0)
+        assert page.evaluate(TEXT_WITHOUT_PLOTS).split() == view.get_text().split(), story
         plots = [
             live.data(f"plot:{each['data-figure']}")["description"] for each in live.select("[data-figure]")
         ]
@@ -114,6 +126,7 @@ def test_a_random_walk_shows_what_the_live_app_does_and_meets_no_dead_control(of
 def test_the_tour_turns_judges_puts_back_and_keeps_its_place(offline):
     page = offline()
     page.get_by_role("button", name="Take the tour").first.click()
+    press(page, "Next")
     press(page, "↓ Fall")
     expect(page.locator(".guess")).to_contain_text("Right.")
     radio(page, "Point").click()
@@ -147,7 +160,8 @@ def test_the_tour_turns_judges_puts_back_and_keeps_its_place(offline):
         "view=tour",
         "view=limits",
         "view=limits&limits_lesson=prior&limits_prior=peeked&seed=1",
-        "view=compare&compare_pinsker=true&compare_target=10%25&compare_catoni=1/4",
+        "view=compare&compare_pinsker=true&compare_target=10%25",
+        "view=compare&compare_catoni=1/4",
         "view=train&train_step=20&train_fit=1&seed=2",
     ],
 )
@@ -228,7 +242,7 @@ def test_a_page_that_cannot_start_shows_the_starting_values_and_the_reason(new_p
     )
     page = new_page(f"{file.as_uri()}?posterior=Point", java_script_enabled=lack != "JavaScript")
     expect(page.locator(".lost")).to_be_visible()
-    assert re.search(f"{lack}.*These are the starting values", page.locator(".lost").text_content())
+    assert re.search(f"(?s){lack}.*These are the starting values", page.locator(".lost").text_content())
     shows(page, WORKED)
     expect(page.locator("[data-value=upper_risk]")).to_be_visible()
     expect(radio(page, "Point")).to_be_disabled()
@@ -258,13 +272,14 @@ def test_a_teachers_own_tour_stands_alone(command, offline, tmp_path):
         json.dumps({"steps": [step | {"ask": "So?", "explain": "So."}]})
     )
     result = command("export", out := tmp_path / "out.html", "--views", "tour", "--tour", tour)
-    assert re.search(r"tour +1,156 states", result.stderr)
-    page = offline(file=out)
+    assert re.search(r"tour +1,540 states", result.stderr)
+    press(page := offline(file=out), "Next")
     expect(page.get_by_role("heading", name="Mine")).to_be_visible()
     press(page, "Next")
     shows(page, POINT)
     press(page, "Finish")
     press(page, "Start again")
+    press(page, "Next")
     shows(page, WORKED)
 
 

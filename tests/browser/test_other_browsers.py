@@ -97,5 +97,6 @@ def test_the_main_path(launch, server, command, tmp_path):
         box.send_keys(Keys.END, Keys.BACKSPACE * 3, "200", Keys.ENTER)
         hands.shows(["0.040000", "0.459580", "0.033988", "0.112455"])
         hands.find(".top [value=tour]").click()
+        hands.find("[name=turn][value='1']").click()
         hands.find("[name=guess][value=fall]").click()
         hands.shows(WORKED)

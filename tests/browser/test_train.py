@@ -159,6 +159,12 @@ def test_a_trained_link_has_its_own_picture_while_the_worker_is_silent_and_train
     page = visit(f"view=train&train_model={model}&train_seed=70", **device)
     for worker in workers(server):
         worker.suspend()
+
+    def kill_until_noticed():
+        for worker in workers(server):
+            worker.kill()
+        return page.get_by_role("alert").count()
+
     try:
         page.goto(f"{server.url}?view=train&train_step=20&train_model={model}&train_seed=71")
         eventually(lambda: shows_the_vote(page, Setting("moons", 100, model, 71)))
@@ -167,9 +173,7 @@ def test_a_trained_link_has_its_own_picture_while_the_worker_is_silent_and_train
         expect(page.locator(".sentence")).to_have_text("Training…")
         page.wait_for_url("**/*train_seed=72*")
     finally:
-        eventually(
-            lambda: [worker.kill() for worker in workers(server)] and page.get_by_role("alert").count()
-        )
+        eventually(kill_until_noticed)
     expect(page.locator(".sentence")).to_contain_text("try again")
     train(page)
     shows(page, values(STEPS, f"train_model={model}&train_seed=72"))

@@ -432,3 +432,8 @@ def test_a_new_sample_and_the_lessons_draws_leave_each_other_alone():
 
 def test_a_released_links_seed_gives_the_numbers_that_it_gave():
     assert Screen(f"{TRAINED}&seed=2").values == ["0.025816", "11.281373", "0.172728", "0.230046", "0.042"]
+
+
+def test_the_saved_plot_has_the_sentence():
+    screen = Screen("view=train&train_step=20")
+    assert "With 95% confidence" in screen.act("draw_svg").fragments["svg"]

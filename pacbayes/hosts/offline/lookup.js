@@ -85,13 +85,8 @@ class Lookup {
     const lost = Object.keys(given).filter(
       (name) => ![this.fields[name], this.index.defaults[name]].includes(given[name]),
     );
-    this.alerts = [
-      ...alerts,
-      ...lost.map(
-        (name) =>
-          `The link's ${name} was ignored. Without a server, it cannot be combined with the link's other values`,
-      ),
-    ];
+    const cause = "Without a server, it cannot be combined with the link's other values";
+    this.alerts = [...alerts, ...lost.map((name) => `The link's ${name} was ignored. ${cause}`)];
   }
 
   act(name, value) {
@@ -144,9 +139,8 @@ class Lookup {
     const { view, theme, embed, present } = this.fields;
     const { axes } = this.grid;
     const found = {};
-    for (const [name, [fields, numbers]] of Object.entries(
-      this.tables[view][this.index.grids[view].indexOf(this.grid)],
-    )) {
+    const tables = this.tables[view][this.index.grids[view].indexOf(this.grid)];
+    for (const [name, [fields, numbers]] of Object.entries(tables)) {
       const row = fields.reduce((row, field) => row * axes[field].length + axes[field].indexOf(this.fields[field]), 0);
       if (numbers[row] >= 0) found[name] = this.index.fragments[numbers[row]];
     }

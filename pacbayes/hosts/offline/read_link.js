@@ -15,18 +15,11 @@ function find(offered, typed, vectors) {
   const named = offered.find((each) => folded(each) === text) ?? offered.find((each) => each === SWITCH[text]);
   if (named !== undefined) return named;
   const numbers = (written) => {
-    if (!vectors)
-      return [
-        number(/^[1-9]\d{0,2}(,\d{3})+$/.test(written) ? written.replaceAll(",", "") : written.replace(",", ".")),
-      ];
+    const hasThousands = /^[1-9]\d{0,2}(,\d{3})+$/.test(written);
+    if (!vectors) return [number(written.replaceAll(",", hasThousands ? "" : "."))];
     const [, preset] = Object.entries(vectors).find(([name]) => folded(name) === folded(written)) ?? [];
-    return (
-      preset ??
-      written
-        .replace(/^\[|,?\]?$/g, "")
-        .split(",")
-        .map(number)
-    );
+    const list = written.replace(/^\[|,?\]?$/g, "");
+    return preset ?? list.split(",").map(number);
   };
   const wanted = numbers(text);
   return wanted.some(Number.isNaN) ? undefined : offered.find((each) => `${numbers(each)}` === `${wanted}`);

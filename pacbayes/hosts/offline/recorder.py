@@ -50,7 +50,7 @@ class Recorder(Visit):
             frame = self.fragments()
             del frame["link"]  # it also holds what was chosen in other views
             if any('data-tool="svg"' in html for html in frame.values()) and "plot:kl" in frame:
-                frame["svg"] = saved_plot(frame)
+                frame["svg"] = saved_plot(frame["plot:kl"], frame["sentence"])
             yield frame | {"modes": self._in_modes(frame), "actions": self._actions(frame, state)}
 
     def on_return(self, key: str) -> State:

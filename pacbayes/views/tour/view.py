@@ -21,6 +21,11 @@ class Tour(ExperimentParts):
     step_guess: param.Selector[str] = param.Selector(objects=["none", "rise", "fall", "stay"])
     step_resume = param.Integer(0, bounds=(0, 10_000), doc="The slide at which the tour was left.")
 
+    moved = param.Boolean(False, precedence=-1, doc="Whether the controls have left the slide's values.")
+    asking = param.Boolean(False, precedence=-1, doc="Whether a prediction is being asked for.")
+    watched = param.String("", precedence=-1, doc="The names of the values to point at.")
+    locked = param.Boolean(False, precedence=-1, doc="Whether a file has no other states for this slide.")
+
     # What the tour file makes of `step`, as read when the step was set.
     slide: slides.Slide | None = None
     count = 0
@@ -71,25 +76,27 @@ class Tour(ExperimentParts):
         if self.slide and not self.slide.fits_the_page:
             self.reset("")
         self.slide, self.problem = None, ""
-        if not self.step:
-            return
         try:
             steps = self._steps()
             self.count = 2 * len(steps)
             if self.step > self.count + 1:
                 raise ValueError(f"step is {self.step}, but the tour ends at {self.count}")
-            if self.step <= self.count:
+            if 0 < self.step <= self.count:
                 index, is_answer = divmod(self.step - 1, 2)
                 self.slide = slides.slide(self.experiment.presets, steps[index], bool(is_answer))
         except ValueError as error:
             self.problem = str(error)
             LOG.error("%s", error)
         self.put_back("")
+        self._compare_with_the_slide()
 
-    @property
-    def _moved(self) -> bool:
-        """Whether the controls have left the slide's values."""
-        return bool(self.slide and link.write(self.experiment, self.slide.values))
+    @param.depends("experiment.certificate", watch=True)
+    def _compare_with_the_slide(self) -> None:
+        slide = self.slide
+        self.moved = bool(slide and link.write(self.experiment, slide.values))
+        self.asking = bool(slide and not slide.is_answer and not self.moved)
+        self.watched = " ".join(slide.step.watch) if slide else ""
+        self.locked = bool(self.visit.offline and slide and not slide.fits_the_page)
 
     @action
     def put_back(self, _: str) -> None:
@@ -108,22 +115,20 @@ class Tour(ExperimentParts):
             self.visit.set(step_guess=outcome)
             self.step += 1
 
-    @param.depends("step", "step_guess", "experiment.certificate", "visit.embed")
+    @param.depends("step", "step_guess", "moved", "visit.embed")
     def words(self) -> Context:
         others = [view for view in self.visit.views.values() if view is not self and not self.visit.embed]
-        shown = {name: getattr(self, name) for name in ("step", "count", "slide", "problem")}
-        return shown | {"moved": self._moved, "guess": self.step_guess, "others": others}
+        shown = {name: getattr(self, name) for name in ("step", "count", "slide", "problem", "moved")}
+        return shown | {"guess": self.step_guess, "others": others}
 
-    @param.depends("step", "experiment.certificate")
+    @param.depends("locked", "experiment.certificate")
     def controls(self) -> Context:
-        locked = self.visit.offline and self.slide and not self.slide.fits_the_page
-        return super().controls() | {"locked": locked}
+        return super().controls() | {"locked": self.locked}
 
-    @param.depends("step", "experiment.certificate")
+    @param.depends("watched", "experiment.certificate")
     def readout(self) -> Context:
-        return super().readout() | {"watched": self.slide.step.watch if self.slide else ()}
+        return super().readout() | {"watched": self.watched.split()}
 
-    @param.depends("step", "experiment.certificate")
+    @param.depends("asking", "experiment.certificate")
     def kl_plot(self) -> Context:
-        asking = self.slide and not self.slide.is_answer and not self._moved
-        return super().kl_plot() | {"ghost": not asking}  # the last state is often the answer
+        return super().kl_plot() | {"ghost": not self.asking}  # the last state is often the answer

@@ -259,7 +259,8 @@ export default function train({ root, page, connection }) {
   });
   page.addEventListener("shown", ({ detail }) => {
     const slider = root.querySelector("#train-step");
-    if (overlaid !== undefined && (!slider || data("train:animation") !== run.animation || detail?.name === "open")) stop();
+    if (overlaid !== undefined && (!slider || data("train:animation") !== run.animation || detail?.name === "open"))
+      stop();
     if (!slider) {
       [play, page.shownAtOnce] = [undefined, []];
       return;

@@ -20,10 +20,7 @@ export function listenToControls(app) {
     else if (button.name) connection.send(button.name, button.value);
   });
   root.addEventListener("input", ({ target }) => target.type === "text" && page.edited.add(target));
-  root.addEventListener(
-    "change",
-    ({ target }) => ["radio", "checkbox"].includes(target.type) && target.name && commit(target),
-  );
+  root.addEventListener("change", ({ target }) => target.matches("[type=radio], [type=checkbox]") && commit(target));
   root.addEventListener("focusout", () => connection.sendTyped());
   root.addEventListener("keydown", ({ target, key, isComposing }) => {
     if (key === "Enter" && !isComposing) connection.sendTyped();

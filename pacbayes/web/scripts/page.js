@@ -58,12 +58,8 @@ export class Page extends EventTarget {
     for (const place of this.root.querySelectorAll("[data-figure]")) {
       const plot = place.dataset.figure;
       this.plots[plot] ??= new Plot();
-      this.plots[plot].set(
-        place,
-        this.fragment(`plot:${plot}`),
-        (figure) => this.fragment(`figure:${figure}`),
-        message?.gesture,
-      );
+      const figures = (figure) => this.fragment(`figure:${figure}`);
+      this.plots[plot].set(place, this.fragment(`plot:${plot}`), figures, message?.gesture);
     }
     this.appearance.set(this.data("appearance"));
     this.dispatchEvent(new CustomEvent("shown", { detail: message }));

@@ -1,6 +1,6 @@
 """The proof as four numbers, each at most the next. Only the last step can fail."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.special import logsumexp
@@ -23,14 +23,20 @@ def _errors(seed: int) -> Floats:
 
 
 def _third_rung(errors: Floats) -> Floats:
-    rung: Floats = KL + logsumexp(N * kl(errors, RISKS), b=PRIOR, axis=-1)
-    return rung
+    return np.asarray(KL + logsumexp(N * kl(errors, RISKS), b=PRIOR, axis=-1))
 
 
 @cache
 def _thousand_draws() -> Floats:
     """The third rung for each of the seeds from 1 on, so that any of these draws can be shown."""
     return _third_rung(np.array([_errors(seed) for seed in range(1, TRIALS + 1)]))
+
+
+@lru_cache(maxsize=64)
+def _dots(scale: float, limit: float, broken: bool) -> str:
+    """An SVG path, with a dot for each draw on one side of the limit."""
+    draws = [(i, x) for i, x in enumerate(_thousand_draws().tolist(), 1) if (x > limit) == broken]
+    return "".join(f"M{int(1000 * min(x / scale, 1))} {5 + i * 56 % 89}h.1" for i, x in draws)
 
 
 def run(seed: int, delta: float, rung: int) -> Context:
@@ -44,7 +50,7 @@ def run(seed: int, delta: float, rung: int) -> Context:
     ]
     return {
         "rungs": rungs,
-        "draws": draws.tolist(),
+        "dots": [_dots(max(7, *rungs), rungs[3], broken) for broken in (False, True)],
         "breaking": (np.flatnonzero(draws > rungs[3]) + 1).tolist(),
         "scale": max(7, *rungs),
         "errors": errors.tolist(),
