@@ -8,7 +8,7 @@ import pandas as pd
 
 from pacbayes.formats.cells import Codes
 from pacbayes.formats.classes import UNREAD, numbered, read_codes
-from pacbayes.formats.columns import ColumnRoles, counted, is_usual_label, listed
+from pacbayes.formats.columns import AS_ASKED, NOT_PREDICTIONS, ColumnRoles, counted, is_usual_label, listed
 from pacbayes.formats.selection import check_rows
 from pacbayes.formats.sheet import Flags, Sheet, spanning
 from pacbayes.formats.values import SUMMARY_ROWS, form, is_missing, meaning
@@ -55,6 +55,10 @@ class Predictions:
         unknown = ~np.isin(classes, classes[self.is_label | self.declared]) & ~self.missing
         if names := self._names((table == table[0]).all(axis=1)):
             self.sheet.caution(f"Never wrong: {names}. Check that this is not a copy of the true classes.")
+        asked = [c for c, why in self.roles.left_out.items() if why == AS_ASKED][:50]
+        asked = [c for c in asked if not NOT_PREDICTIONS.fullmatch(self.roles.folded[c])]
+        if any(map(self.roles.starts_with_classes, asked)):
+            self.sheet.caution("If you chose among G classifiers on these rows, use δ/G, or keep them all.")
         if names := self._names(self._holds(unknown)):
             line, _, text = self._find(unknown) or (0, "", "")
             self.sheet.caution(

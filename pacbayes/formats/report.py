@@ -30,6 +30,7 @@ _VOTE_NOTES = (
     "In the uniform vote, all the classifiers have the same weight. A tie counts as an error.",
     _GIBBS_NOTE,
     "Each bound holds on its own, so choose one before you look. To quote the smallest of k, use δ/k.",
+    "With rare classes, certify one classifier alone: it then gets a bound within each class.",
 )
 
 

@@ -51,11 +51,18 @@ def _read(sheet: Sheet, positions: list[int]) -> pd.DataFrame:
     return pd.DataFrame(np.concatenate(parts), reader.lines, positions, dtype=object)
 
 
+def _letters(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip(". ")
+
+
 def select_rows(sheet: Sheet, roles: ColumnRoles) -> None:
     """From now on, the sheet gives only the rows that match every condition of `where`."""
     table, matches = _read(sheet, list(dict(roles.where))), []
     for column, value in roles.where:
         matches.append(table[column].isin([unicodedata.normalize(way, value) for way in ("NFC", "NFD")]))
+        others = table[column][~matches[-1]].unique()[:_FEW]
+        if near := [each for each in others if _letters(each) == _letters(value)]:
+            sheet.caution(f"The rows with {near[0]!r} are left out, because it is not exactly {value!r}.")
         if not matches[-1].any():
             cause = f"asks for {value!r} in column {roles.names[column]!r}, but no row has that value"
             raise field_error("where", f"{cause}. It has {listed(map(repr, table[column].unique()[:6]))}")

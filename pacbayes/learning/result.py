@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 from typing import Any, Literal
 
@@ -135,7 +136,9 @@ def _class_claim(risks: dict[Any, float]) -> str:
     if len(risks) > _CLASSES_IN_SENTENCE:
         largest = printing.risk_percent(max(risks.values()))
         return f"its error is at most {largest} within each of the {len(risks):,} true classes"
-    parts = [f"{printing.risk_percent(risk)} within true class '{name}'" for name, risk in risks.items()]
+    parts = []
+    for name, risk in zip(risks, map(printing.risk_percent, risks.values()), strict=True):
+        parts.append(f"{risk} within true class '{name}' (recall at least {100 - Decimal(risk[:-1]):f}%)")
     return f"its error is at most {' and '.join(parts)}"
 
 

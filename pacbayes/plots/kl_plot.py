@@ -21,7 +21,7 @@ from pacbayes.plots import ranges
 from pacbayes.plots.canvas import COLOUR, FONT, Marks, empty_figure, font, source
 from pacbayes.plots.ranges import Range
 
-Y_LABEL = "↑ how surprising each risk is, kl(q̂‖p)"
+Y_LABEL = "↑ how surprising each true risk would be"
 X_LABEL = "true risk p (error on new data)"
 MARGIN = {"top": 24, "right": 18, "bottom": 50, "left": 56}  # pixels around the frame, in both drawings
 
@@ -95,7 +95,7 @@ def kl_figure(truth: bool = False) -> Any:
 
 
 def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
-    low, level = kl_lower(c.gibbs_loss, c.budget), _level(c)
+    low, level = kl_lower(c.gibbs_loss, c.budget), _budget_height(c)
     relaxed = BOUNDS["pinsker"].risk(c, 1)
     x_ranges = ranges.risk_ranges(low, min(1, relaxed) if pinsker else c.upper_risk)
     narrowest = min(x_ranges, key=lambda r: r[1] - r[0])
@@ -113,7 +113,7 @@ def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
         },
         "x": [{"range": _padded(r), "labels": _labels(c, low, r, pinsker)} for r in x_ranges],
         # q̂'s label goes below 0.
-        "y": [{"range": [_short(-0.17 * top, top), top]} for top in ranges.budget_tops(level)],
+        "y": [{"range": [_short(-0.22 * top, top), top]} for top in ranges.budget_tops(level)],
         "description": _description(c),
     }
 
@@ -144,15 +144,15 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
     }
 
 
-def _level(c: Certificate) -> float:
+def _budget_height(c: Certificate) -> float:
     """The budget, or where the labels go if its line is out of sight."""
     return c.budget if c.budget < _HIGHEST / 10 else 1.0
 
 
 def _crossing(c: Certificate, low: float, shortened: Callable[[float], float]) -> Marks:
-    drawn = _level(c) == c.budget
+    drawn = _budget_height(c) == c.budget
     crosses = drawn and c.gibbs_loss < 1
-    low, loss, high, level = map(shortened, (low, c.gibbs_loss, c.upper_risk, _level(c)))
+    low, loss, high, level = map(shortened, (low, c.gibbs_loss, c.upper_risk, _budget_height(c)))
     values = printed(c)
     risk = f"risk ≤ {risk_percent(c.upper_risk)}"
     point = {"x": [high], "y": [level], "floor": [-level]}

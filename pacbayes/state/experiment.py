@@ -48,7 +48,7 @@ class _OpenSelector(param.Selector[Any]):
             return
         field = str(self.name)
         resolve(self.owner.presets, field, val)
-        # A widget resets a value that is not among its options, so it hears of the new one beforehand.
+        # A widget resets a value that is not among its options, so give it the new option first.
         self.owner._offered[field] = getattr(self.owner, field), val  # noqa: SLF001
         for watcher in self.watchers.get("objects", []):
             watcher.fn(Event("objects", field, self.owner, Experiment, self.objects, self.objects, "set"))

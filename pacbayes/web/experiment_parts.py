@@ -13,7 +13,7 @@ from pacbayes.state.experiment import VECTORS, Experiment, classifier_names, vec
 from pacbayes.web.view import Context, Grid, View, action
 
 
-def readout(certificate: Certificate | None, **more: Any) -> Context:
+def readout_context(certificate: Certificate | None, **more: Any) -> Context:
     """The context of readout.html: the four values, or dashes for None, and the sentence."""
     usual = {"vectors": None, "warnings": (), "watched": (), "sample": "training data"}
     return {"certificate": certificate, **usual, **more}
@@ -64,7 +64,7 @@ class ExperimentParts(View):
             and max(numbers["prior"]) - min(numbers["prior"]) > 1e-9
         ):
             warnings.append("The prior must be chosen before seeing the data, or the bound does not hold.")
-        return readout(c, vectors=numbers, warnings=warnings)
+        return readout_context(c, vectors=numbers, warnings=warnings)
 
     @param.depends("experiment.certificate")
     def kl_plot(self) -> Context:

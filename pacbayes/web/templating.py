@@ -106,7 +106,7 @@ def render(source: jinja2.Template, name: str, context: Mapping[str, Any]) -> Fr
         return ""
 
     def plot(name: str, marks: Marks, subject: str = "", ghost: bool = True) -> Markup:
-        """A Bokeh figure. Its last state stays as a ghost, and its axes hold still, within one `subject`."""
+        """A Bokeh figure. While `subject` is the same, it keeps its axes, and shows the last data faded."""
         build, *arguments = marks["figure"]
         figure = "-".join([build.__name__, *map(str, arguments)])
         fragments[f"figure:{figure}"] = figure_json(build, *arguments)

@@ -70,7 +70,7 @@ class View(param.Parameterized):
         return []
 
     def compute(self, workers: Workers, work: Callable[[], Any], then: Callable[[Future[Any]], None]) -> None:
-        """Do `work`, which must pickle, in another process. `then` gets its future on the visitor's own turn,
+        """Do `work`, which must pickle, in another process. `then` gets its future in the session's thread,
         and what it changes is pushed to the page. A later call, or `cancel`, drops the work. If the process
         dies twice, the future's `result()` raises `WorkerStopped`."""
         self.cancel()

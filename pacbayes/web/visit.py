@@ -40,7 +40,7 @@ class ControlState(NamedTuple):
 class Visit(Shell):
     """`views` are those on offer, the first being home. `files` are their own files, by their keys.
 
-    A host that shows the visit live sets `schedule`, which runs a function on the visitor's own turn; without
+    A host that shows the visit live sets `schedule`, which runs a function in the session's thread; without
     it, slow work is done on the spot. `shared_at` is the server's address for a QR code shown at localhost.
     `only` names one part to show in place of the page.
     With `offline`, templates leave out what needs Python.
@@ -129,7 +129,7 @@ class Visit(Shell):
     # Controls
 
     def act(self, name: str, value: str = "", message: str | None = None) -> None:
-        """Work a control. Bad input leaves the state as it was, and a notice."""
+        """Handle a control's message. Bad input leaves the state as it was, and a notice."""
         with self.batch_updates(message):
             if name not in ("hello", "ping", "draw_svg"):
                 self.alerts = ()
@@ -210,7 +210,7 @@ class Visit(Shell):
 
     @contextmanager
     def batch_updates(self, message: str | None = None) -> Iterator[None]:
-        """Tell the subscribers once, in answer to `message`. Whatever goes wrong becomes an alert."""
+        """Tell the subscribers once, with the id of the `message` that this answers. Errors become alerts."""
         self._depth += 1
         try:
             yield

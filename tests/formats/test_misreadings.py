@@ -239,3 +239,13 @@ def test_predictions_as_r_and_calc_save_them(command, follow, path):
 def test_losses_as_r_and_calc_save_them(command, path):
     inputs = json.loads(command("certify-table", path, "--losses", "--json").stdout)["inputs"]
     assert inputs["errors"] == pytest.approx([2.25001 / 4, 2.25 / 4], rel=1e-12)
+
+
+def test_rows_that_nearly_match_a_condition_are_not_left_out_in_silence(run):
+    table = CLASSES.assign(split=["test"] * 499 + ["Test"])
+    assert "'Test' are left out" in run(table, "--where", "split=test").stdout
+
+
+def test_keeping_one_of_several_classifiers_draws_a_caution_about_the_choice(run):
+    assert "δ/G" in run(CLASSES, "--classifiers", "a").stdout
+    assert "δ/G" not in run(CLASSES.rename(columns={"b": "fold"}), "--classifiers", "a").stdout

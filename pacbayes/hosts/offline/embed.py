@@ -97,7 +97,7 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
         example,
         urlencode(given, safe=","),
         options.get("caption", "").strip(),
-        describe(state | _in_numbers(visit.experiment) if example else state),
+        describe(_in_numbers(visit.experiment, state) if example else state),
         values,
         templating.compose(frame, "sentence").striptags(),
         standalone_svg(json.loads(frame["plot:kl"])) if "plot:kl" in frame else "",
@@ -125,8 +125,9 @@ def _opened(contents: Contents, texts: Mapping[str, str]) -> Visit:
     return visit
 
 
-def _in_numbers(experiment: Experiment) -> dict[str, str]:
+def _in_numbers(experiment: Experiment, state: Mapping[str, str]) -> dict[str, str]:
     """On paper, a name such as "Given" does not say what the author's vectors are."""
-    lists = {field: [f"{entry:.6g}" for entry in vector_of(experiment, field)] for field in VECTORS}
-    lists["classifiers"] = list(experiment.presets.classifiers)
-    return {field: f"({', '.join(entries)})" for field, entries in lists.items() if entries}
+    lists = {"classifiers": list(experiment.presets.classifiers)}
+    lists |= {field: [f"{entry:.6g}" for entry in vector_of(experiment, field)] for field in VECTORS}
+    numbers = {field: f"({', '.join(entries)})" for field, entries in lists.items() if entries}
+    return numbers | {name: text for name, text in state.items() if name not in numbers}

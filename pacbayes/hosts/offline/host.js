@@ -38,11 +38,8 @@
     const { origin, pathname, protocol } = new URL(frame.src);
     const isShared = origin === window.origin && protocol.startsWith("http") && /\.html?$/.test(pathname);
     if (!isShared || frame.hasAttribute("sandbox")) return undefined;
-    if (!files.has(pathname))
-      files.set(
-        pathname,
-        fetch(pathname).then((answer) => (answer.ok ? answer.text() : undefined)),
-      );
+    const text = (answer) => (answer.ok ? answer.text() : undefined);
+    if (!files.has(pathname)) files.set(pathname, fetch(pathname).then(text));
     return files.get(pathname).catch(() => undefined);
   }
 

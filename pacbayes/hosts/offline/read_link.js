@@ -53,9 +53,7 @@ export function readLink(query, index) {
     else {
       const choices = offered.length ? offered : [index.defaults[name] || "its usual value"];
       const listed = choices.length > 12 ? `${choices[0]} to ${choices.at(-1)}` : choices.join(", ");
-      alerts.push(
-        `The link's ${name} was ignored. It is “${typed.slice(0, 40)}”, but without a server this page has only ${listed}`,
-      );
+      alerts.push(`The link's ${name}, “${typed.slice(0, 40)}”, was ignored. Without a server, choose from ${listed}`);
     }
   }
 

@@ -8,7 +8,7 @@ from pacbayes.web.visit import Visit
 
 
 class MessageChannel(JSComponent):
-    """Controls answer with messages, not with parameters: Panel holds a parameter's change back for 50 ms.
+    """Controls send messages, and do not set parameters: Panel holds a parameter's change back for 50 ms.
 
     This one is invisible, and hands its model to a page that is already on the screen (served.html).
     """

@@ -3,7 +3,7 @@
 
 export function previewChoices({ root, page, connection, link }, path, fields) {
   async function preview() {
-    const { choices } = connection;
+    const choices = connection.pending;
     if (connection.model || !choices.length || !choices.every(({ name }) => fields.includes(name))) return;
     const query = new URLSearchParams(link.query);
     for (const { name, value } of choices) query.set(name, value);
@@ -11,7 +11,7 @@ export function previewChoices({ root, page, connection, link }, path, fields) {
       .then((answer) => (answer.ok ? answer.text() : ""))
       .catch(() => ""); // the websocket answers later
     const body = new DOMParser().parseFromString(html, "text/html").querySelector(".body");
-    const isLatest = connection.choices.at(-1) === choices.at(-1);
+    const isLatest = connection.pending.at(-1) === choices.at(-1);
     if (!body || !isLatest || connection.model) return;
     connection.markPreviewed(choices);
     page.morph(body.innerHTML);

@@ -20,7 +20,7 @@ from pacbayes.state import link
 from pacbayes.views.data import columns
 from pacbayes.views.data.results import Results, Shown, TableJob, TableResult, import_pandas, workers_for
 from pacbayes.views.data.uploads import MAX_UPLOAD, File, Uploads, example
-from pacbayes.web.experiment_parts import readout
+from pacbayes.web.experiment_parts import readout_context
 from pacbayes.web.view import Context, View, action
 
 _PAPER = ("data_gibbs_loss", "data_kl_divergence", "data_n", "data_draws", "data_draws_delta")
@@ -256,10 +256,10 @@ class DataView(View):
     def readout(self) -> Context:
         current = self._current()
         if not current or "posterior" not in current.inputs:
-            return readout(current.certificate if current else None)
+            return readout_context(current.certificate if current else None)
         posterior, errors = current.inputs["posterior"], current.inputs["errors"]
         vectors = {"posterior": posterior, "errors": errors, "prior": [1 / len(errors)] * len(errors)}
-        return readout(current.certificate, vectors=vectors, sample="table's rows")
+        return readout_context(current.certificate, vectors=vectors, sample="table's rows")
 
     @param.depends("shown")
     def result(self) -> Context:

@@ -1,4 +1,4 @@
-"""The first screen. Its shared parts (lead, controls, values, plot) are in web/experiment_parts.py."""
+"""The first screen. Its shared parts (lead, controls, readout, kl_plot) are in web/experiment_parts.py."""
 
 from typing import Any
 

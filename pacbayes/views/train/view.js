@@ -98,12 +98,10 @@ class Plane {
   // Stale `weights` are another run's, and stay faintly until this one's arrive. With none, it draws the points alone.
   draw(canvas, points, basis, weights, stale) {
     const style = getComputedStyle(canvas);
-    const [first, second, paper, ink] = ["--circles", "--triangles", "--paper", "--ink"].map((name) =>
-      style.getPropertyValue(name).trim(),
-    );
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
-      Math.round(size * Math.min(2, devicePixelRatio)),
-    );
+    const colour = (name) => style.getPropertyValue(name).trim();
+    const [first, second, paper, ink] = ["--circles", "--triangles", "--paper", "--ink"].map(colour);
+    const pixels = (length) => Math.round(length * Math.min(2, devicePixelRatio));
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(pixels);
     const size = `${width} ${height} ${paper}`;
     const inputs = [canvas, size, points, weights, stale];
     if (!width || !height || inputs.every((each, i) => each === this.drawn?.[i])) return;
@@ -161,14 +159,14 @@ export default function train({ root, page, connection }) {
 
   // The step that Python has, or is about to have.
   function wantedStep() {
-    const pending = connection.choices.findLast(({ name }) => name === "train_step");
+    const pending = connection.pending.findLast(({ name }) => name === "train_step");
     return Number(pending?.value ?? data("train:step"));
   }
 
   // The animation is this run's only if no other choice is on its way.
   const isReady = () =>
     data("train:animation")?.steps.includes(wantedStep()) &&
-    connection.choices.every(({ name }) => ["train_step", "train_holdout"].includes(name));
+    connection.pending.every(({ name }) => ["train_step", "train_holdout"].includes(name));
 
   // Shows a step of the animation in place of Python's, or with no index, Python's again.
   function overlay(index) {

@@ -9,12 +9,12 @@ function isDarkAround(root) {
 export class Appearance {
   darkSystem = matchMedia("(prefers-color-scheme: dark)");
 
-  constructor(root, ownsPage, changed) {
+  constructor(root, ownsPage, redrawPlots) {
     this.root = root;
     this.ownsPage = ownsPage;
-    this.changed = changed;
+    this.redrawPlots = redrawPlots;
     this.darkSystem.addEventListener("change", () => this.set());
-    if (ownsPage) addEventListener("resize", changed);
+    if (ownsPage) addEventListener("resize", redrawPlots);
     else new MutationObserver(() => this.set()).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
     if (ownsPage && window.parent !== window) this.listenToHost();
   }
@@ -39,7 +39,7 @@ export class Appearance {
       if (this.ownsPage)
         document.documentElement.style.cssText = `color-scheme: ${theme}; background: ${getComputedStyle(this.root).backgroundColor}`;
     }
-    this.changed();
+    this.redrawPlots();
   }
 
   // host.js is the other side. From here a height and a clicker's keys go out, and only a theme comes in.

@@ -32,17 +32,17 @@ export class Connection {
     this.sendNext();
   }
 
-  get choices() {
+  get pending() {
     return this.queue.filter(({ background }) => !background);
   }
 
   get isBehind() {
     const isShown = ({ name, previewed }) => previewed || this.page.shownAtOnce.includes(name);
-    return this.choices.some((choice) => this.lost || !isShown(choice));
+    return this.pending.some((choice) => this.lost || !isShown(choice));
   }
 
   isPending(name, value) {
-    return this.choices.some((each) => each.name === name && (value === undefined || each.value === value));
+    return this.pending.some((each) => each.name === name && (value === undefined || each.value === value));
   }
 
   // Of a `gesture`'s waiting positions only the last is kept. A `noHistory` message makes no entry in the
@@ -84,7 +84,7 @@ export class Connection {
   }
 
   get isBusy() {
-    return !this.page.fragments.root || this.choices.length > 0 || this.page.data("busy");
+    return !this.page.fragments.root || this.pending.length > 0 || this.page.data("busy");
   }
 
   sendNext() {
@@ -128,11 +128,8 @@ export class Connection {
     if (this.lost) return;
     if (!this.ownsPage)
       return this.showStatus("Python is not answering. If its kernel was restarted, run the cell again.");
-    if (!this.page.fragments.root) {
-      return this.showStatus(
-        "Still connecting. If nothing comes, whoever runs the server may need to name this address with --public-host.",
-      );
-    }
+    if (!this.page.fragments.root)
+      return this.showStatus("Still connecting. If nothing comes, the server may need the option --public-host.");
     this.showStatus("The server is not answering. Waiting…");
     await this.serverIsUp();
     await pause(SILENT / 2);
@@ -143,24 +140,23 @@ export class Connection {
     if (this.lost || !this.ownsPage) return;
     this.lost = true;
     this.storeUnanswered();
-    if (this.choices.length) this.page.hideResults();
+    if (this.pending.length) this.page.hideResults();
     this.showStatus("The connection to the server is lost. Reconnecting…");
     await this.serverIsUp();
     this.reload();
   }
 
   async serverIsUp() {
+    const request = () => fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(SILENT) });
     do
       await pause(500 + 1500 * Math.random()); // not a whole room at once
-    while (
-      !(await fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(SILENT) }).catch(() => null))?.ok
-    );
+    while (!(await request().catch(() => null))?.ok);
   }
 
   // The link holds the last answered state. What was refused, chosen or typed since is sent again after a reload.
   storeUnanswered() {
     const inputs = [...this.page.root.querySelectorAll("[aria-invalid]")];
-    const unanswered = [...inputs, ...this.choices, ...this.page.edited].map(({ name, value }) => ({ name, value }));
+    const unanswered = [...inputs, ...this.pending, ...this.page.edited].map(({ name, value }) => ({ name, value }));
     this.link.write("replaceState", { unanswered });
   }
 

@@ -10,14 +10,14 @@ export class Page extends EventTarget {
   overlay = {}; // fragments that a view's script shows in place of Python's, as in an animation
   shownAtOnce = []; // controls whose result such a script shows at once, so that nothing need be hidden
   plots = {};
-  edited = new Set(); // inputs whose value the visitor has not let go of
+  edited = new Set(); // inputs that the visitor is typing in or dragging
   pressed = false; // a button is under the pointer, and must not move before its click
 
   constructor(root, ownsPage, isPending) {
     super();
     this.root = root;
     this.body = root.querySelector(".body");
-    this.isHeld = (input) => this.edited.has(input) || isPending(input);
+    this.isEditedOrPending = (input) => this.edited.has(input) || isPending(input);
     this.appearance = new Appearance(root, ownsPage, () => this.draw());
   }
 
@@ -65,7 +65,7 @@ export class Page extends EventTarget {
     this.dispatchEvent(new CustomEvent("shown", { detail: message }));
   }
 
-  // An element marked data-own is a script's to fill. A held input shows a newer value than Python knows.
+  // An element marked data-own is a script's to fill. An edited or pending input shows a newer value than Python knows.
   morph(html = this.html("root")) {
     Idiomorph.morph(this.body, html, {
       morphStyle: "innerHTML",
@@ -78,7 +78,7 @@ export class Page extends EventTarget {
       },
     });
     for (const input of this.body.querySelectorAll("input:not([type=file], [data-own])")) {
-      if (this.isHeld(input)) continue;
+      if (this.isEditedOrPending(input)) continue;
       input.checked = input.defaultChecked;
       if (input.type !== "checkbox" && input.value !== input.defaultValue) input.value = input.defaultValue;
     }
@@ -86,7 +86,9 @@ export class Page extends EventTarget {
 
   keeps(node, attribute) {
     const ticked = ["radio", "checkbox"].includes(node.type);
-    return node instanceof HTMLInputElement && attribute === (ticked ? "checked" : "value") && this.isHeld(node);
+    return (
+      node instanceof HTMLInputElement && attribute === (ticked ? "checked" : "value") && this.isEditedOrPending(node)
+    );
   }
 
   // The numbers come first: the plots wait until those are on the screen.
