@@ -45,13 +45,15 @@ window.choose = async (name) => {
 };
 """
 # Taps Point in the first frame that shows a value. Our plot says which bound it shows; a plain app's plot
-# changes together with its values.
+# changes together with its values. The baseline loses so early a tap, so a plain app is tapped again.
 EARLY_TAP = """
 window.tapped = (async () => {
   await until(() => risk() && find("[type=radio][value=Point], select"));
   choose("Point");
-  await until(() => risk() === "0.068446");
   const ours = document.querySelector(".pacbayes");
+  const again = setInterval(() => ours || ["Good", "Point"].map(choose), 3000);
+  await until(() => risk() === "0.068446");
+  clearInterval(again);
   await until(() => find(ours ? ".plot [role=img][aria-label*='0.068446']" : "canvas"));
   return performance.now();
 })();

@@ -21,7 +21,7 @@ from pacbayes.plots import ranges
 from pacbayes.plots.canvas import COLOUR, FONT, Marks, empty_figure, font, source
 from pacbayes.plots.ranges import Range
 
-Y_LABEL = "↑ how surprising each true risk would be"
+Y_LABEL = "↑ surprise: how badly a risk fits the data"
 X_LABEL = "true risk p (error on new data)"
 MARGIN = {"top": 24, "right": 18, "bottom": 50, "left": 56}  # pixels around the frame, in both drawings
 
