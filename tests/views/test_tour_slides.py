@@ -81,7 +81,7 @@ def test_the_tour_begins_with_the_setting_and_released_links_keep_their_slides()
     assert screen.texts(".words h2") == ["The setting"]
     assert "Three classifiers got 0%, 10% and 30% of 100" in screen.texts("[data-lead]")[0]
     assert screen.press("Next").texts(".words h2") == ["Average the errors"]
-    assert screen.press("Back").link == "view=tour"
+    assert screen.press("Back").texts(".words h2") == ["The setting"]
     assert Screen("step=3").texts(".words h2") == ["Measure the move from the prior"]
 
 
