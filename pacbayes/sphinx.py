@@ -46,7 +46,7 @@ class PacBayes(SphinxDirective):
             self.env.note_reread()  # so that the next build fails too
             return [nodes.container("", pacbayes=None)]
         self.env.metadata[self.env.docname]["pacbayes"] = "embeds"  # for `_write_files`
-        body = nodes.container("", *_as_text(embed), *self._plot(embed), pacbayes=embed)
+        body = nodes.container("", *_text_nodes(embed), *self._plot(embed), pacbayes=embed)
         node: nodes.Element = body
         if embed.caption:
             words, problems = self.parse_inline(embed.caption, lineno=self.lineno)
@@ -74,7 +74,7 @@ class PacBayes(SphinxDirective):
         return Path(path)
 
 
-def _as_text(embed: Embed) -> list[nodes.Node]:
+def _text_nodes(embed: Embed) -> list[nodes.Node]:
     """What stays in a builder that cannot show the page."""
     if not embed.values:
         text = f"The web version has an interactive figure here: {embed.title}, {embed.state}."

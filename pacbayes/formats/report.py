@@ -34,7 +34,7 @@ _VOTE_NOTES = (
 )
 
 
-class Bound(NamedTuple):
+class BoundRow(NamedTuple):
     covers: str  # the way of predicting whose true risk is bounded
     method: str
     error: float | None  # on these rows
@@ -51,25 +51,25 @@ class Report(NamedTuple):
     predicts_one_class: bool
 
     @property
-    def bounds(self) -> list[Bound]:
+    def bounds(self) -> list[BoundRow]:
         """The first is the answer. It is a hold-out bound, usually the tightest, if the losses are 0 or 1."""
         record, names = self.record, self.columns.classifiers
         gibbs = record.certificate.gibbs_loss, record.certificate.upper_risk
         if len(names) == 1:
             method = "hold-out" if record.uniform_vote else "PAC-Bayes"
-            return [Bound(f"the classifier {names[0]!r}", method, *(record.uniform_vote or gibbs))]
+            return [BoundRow(f"the classifier {names[0]!r}", method, *(record.uniform_vote or gibbs))]
         weights = "optimised" if self.optimised_for else "uniform"
         bounds = []
         if record.uniform_vote:
-            bounds.append(Bound("the uniform vote", "hold-out", *record.uniform_vote))
+            bounds.append(BoundRow("the uniform vote", "hold-out", *record.uniform_vote))
         if record.best:
             name, error, bound = record.best
             method = f"hold-out, δ/{len(names)}"
-            bounds.append(Bound(f"the best single classifier, {name}", method, error, bound))
-        bounds.append(Bound(f"the {weights} Gibbs classifier", "PAC-Bayes", *gibbs))
+            bounds.append(BoundRow(f"the best single classifier, {name}", method, error, bound))
+        bounds.append(BoundRow(f"the {weights} Gibbs classifier", "PAC-Bayes", *gibbs))
         if vote := record.vote:
             for key, method in VOTE_BOUNDS.items():
-                bounds.append(Bound(f"the {weights} vote", method, vote.vote_error, getattr(vote, key)))
+                bounds.append(BoundRow(f"the {weights} vote", method, vote.vote_error, getattr(vote, key)))
         return bounds
 
     @property

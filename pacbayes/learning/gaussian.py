@@ -120,7 +120,7 @@ def _rounding(kernel: Any, columns: int) -> float:
     """`Kernel.rounding` for one of scikit-learn's kernels, if it is positive semidefinite.
 
     WhiteKernel is left out because its noise at a training row is not the noise that predict() meets, and
-    ExpSineSquared because it is no kernel in more than one dimension.
+    ExpSineSquared because it is not a kernel in more than one dimension.
     """
     match sklearn_name(kernel):
         case "Sum" | "Product":

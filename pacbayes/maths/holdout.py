@@ -82,7 +82,7 @@ def why_worthless(bound: float, class_sizes: Sequence[int] = (), predicts_one_cl
 class Occam(NamedTuple):
     classifier: int  # from 1
     mistakes: int
-    rounded: bool  # its error was no whole number of mistakes
+    rounded: bool  # its error was not a whole number of mistakes
     risk: float
 
 

@@ -26,7 +26,7 @@ _FIRST_RATE, _LEAST_RATE = 0.02, 1e-9
 
 
 @dataclass(frozen=True)
-class _Point:
+class _Evaluated:
     """A posterior, and what both its objective and its gradient are made from."""
 
     posterior: Posterior
@@ -52,13 +52,13 @@ def path(
     the weight, `Posterior.certify` is sound for each one, and for any blend of two means and two factors.
     """
 
-    def evaluate(posterior: Posterior) -> _Point:
+    def evaluate(posterior: Posterior) -> _Evaluated:
         spread = features.values @ posterior.factor
         deviation = np.sqrt(np.einsum("ij,ij->i", spread, spread) + features.remainder)
         z = y * (features.offset + features.for_mean @ posterior.mean) / deviation
         loss = float(ndtr(-z).mean())
         risk = upper_risk(loss, budget(kl_weight * posterior.kl_divergence(), len(y), delta))
-        return _Point(posterior, spread, deviation, z, loss, risk)
+        return _Evaluated(posterior, spread, deviation, z, loss, risk)
 
     here = evaluate(start or Posterior.prior(features))
     yield here.posterior
@@ -101,7 +101,9 @@ def narrowed(features: Features) -> Posterior:
     return Posterior(np.zeros(size) if features.direction is None else np.ones(1), factor.copy())
 
 
-def _descent(here: _Point, features: Features, y: Floats, kl_weight: float) -> Callable[[float], Posterior]:
+def _descent(
+    here: _Evaluated, features: Features, y: Floats, kl_weight: float
+) -> Callable[[float], Posterior]:
     """The posterior after a step, as a function of the step's rate. A rate of 1 is Newton's."""
     mean, factor = here.posterior.mean, here.posterior.factor
     identity = np.eye(len(factor))

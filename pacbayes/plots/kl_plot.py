@@ -220,7 +220,8 @@ def _labels(c: Certificate, low: float, limits: Range, pinsker: bool = False) ->
     }
     if pinsker:
         labels["pinsker_label"] = label(end, False, False) if has_room(low) else label(start, False, True)
-        del labels["band_label"]
     elif at_end and has_room(c.gibbs_loss, 0.2):
         labels["excluded_label"] = label(end, True, False)
+    if pinsker or (not room and has_room(low, 0.3)):  # on a phone, it would touch another label
+        del labels["band_label"]
     return labels

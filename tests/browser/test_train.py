@@ -14,6 +14,7 @@ from pacbayes.views.train.learning import BEST, STEPS, Setting, posterior
 from pacbayes.views.train.view import Train
 from tests.browser.fitting import misfits
 from tests.browser.reading import copied, eventually, link, plotted, press, radio, settle, shows
+from tests.running import Server
 from tests.visiting import Screen
 
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
@@ -152,11 +153,19 @@ def workers(server):
     return found
 
 
+@pytest.fixture(scope="module")
+def server_with_one_worker():
+    """With two processes, a reload could reach one whose worker has not been stopped."""
+    with Server("--processes", 1) as server:
+        yield server
+
+
 @pytest.mark.parametrize(("model", "device"), [("curve", {}), ("line", PHONE)])
 def test_a_trained_link_has_its_own_picture_while_the_worker_is_silent_and_train_survives_its_loss(
-    visit, server, model, device
+    new_page, server_with_one_worker, model, device
 ):
-    page = visit(f"view=train&train_model={model}&train_seed=70", **device)
+    server = server_with_one_worker
+    settle(page := new_page(f"{server.url}?view=train&train_model={model}&train_seed=70", **device))
     for worker in workers(server):
         worker.suspend()
 

@@ -107,7 +107,10 @@ def test_the_presets_names_are_not_given_to_other_classifiers(edited_presets):
     ("query", "phrases"),
     [
         ("", ["Three classifiers got 0%, 10% and 30% of 100 training examples wrong", "80%, 10% and 10%"]),
-        ("embed=1&errors=Wrong&n=10000", ["each got 100% of 10,000 training", "before the data, with equal chances"]),
+        (
+            "embed=1&errors=Wrong&n=10000",
+            ["each got 100% of 10,000 training", "before the data, with equal chances"],
+        ),
         ("posterior=Uniform&prior=0.7,0.2,0.1", ["with equal chances", "with chances 70%, 20% and 10%"]),
         ("posterior=1&errors=1/3&n=1", ["One classifier got 33.3% of 1 training example wrong", "always"]),
         ("posterior=0.9999,0.0001&errors=1e-9,1", ["got <0.1% and 100%", "chances >99.9% and <0.1%"]),

@@ -45,11 +45,11 @@ def embed(**options: Any) -> Figure:
     >>> "stump" in figure._repr_html_()
     True
     """
-    texts = {name: _as_text(name, value) for name, value in options.items() if value is not None}
+    texts = {name: _option_text(name, value) for name, value in options.items() if value is not None}
     return Figure(read_embed(texts, Path))
 
 
-def _as_text(name: str, value: Any) -> str:
+def _option_text(name: str, value: Any) -> str:
     if isinstance(value, str | os.PathLike):
         return str(value)
     if name == "classifiers" and isinstance(value, Iterable):
