@@ -10,7 +10,7 @@ from param.parameterized import Event
 from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import CONTROLS, Presets, find_name, load_presets, parse_names
 from pacbayes.maths import checks, steps
-from pacbayes.maths.certificate import Certificate
+from pacbayes.maths.certificate import Certificate, certify_summary
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import Field, InputError
 
@@ -129,8 +129,7 @@ class Experiment(param.Parameterized):
     @param.depends("gibbs_loss", "kl_divergence", "budget", "upper_risk")
     def certificate(self) -> Certificate:
         """The four values together."""
-        values = self.gibbs_loss(), self.kl_divergence(), self.budget(), self.upper_risk()
-        return Certificate(*values, int(self.n), float(self.delta))
+        return certify_summary(self.gibbs_loss(), self.kl_divergence(), int(self.n), float(self.delta))
 
 
 def starting_values(presets: Presets) -> dict[str, Any]:

@@ -28,6 +28,7 @@ _SHARED = Path(__file__).with_name("templates")
 
 
 class _Environment(jinja2.Environment):
+    @cache  # noqa: B019  (there is one environment, and it lives as long as the process)
     def join_path(self, template: str, parent: str) -> str:
         beside = Path(parent).parent / template
         return str(beside if beside.exists() else _SHARED / template)
