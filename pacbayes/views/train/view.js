@@ -152,7 +152,8 @@ export default function train({ root, page, connection }) {
     const [basis, animation, text] = ["train:basis", "train:animation", "train:weights"].map(data);
     if (run?.basis === basis && run.animation === animation && run.text === text) return run;
     const byStep = [numbers(basis.prior)];
-    for (const change of animation?.changes ?? []) byStep.push(numbers(change).map((by, i) => byStep.at(-1)[i] + by));
+    for (const change of animation?.changes ?? [])
+      byStep.push(numbers(change).map((by, i) => byStep[byStep.length - 1][i] + by));
     if (run?.basis !== basis) weights = undefined;
     return { basis, animation, text, byStep, current: text ? numbers(text) : undefined };
   }
