@@ -8,7 +8,6 @@ import numpy as np
 import sklearn
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
-from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from pacbayes.learning import members
@@ -26,7 +25,11 @@ _WEIGHTED = "has class or sample weights, through which a member can see the lab
 _OWN_ROWS = "Pass its training rows in their order, and fit it with no sample weights"
 # Bagging hands such a member every row, with a weight of 0 outside its bag; any other, only its bag.
 _takes_all_rows = partial(has_fit_parameter, parameter="sample_weight")
-_REFITTED = 3  # members that are not trees
+_REFITTED = 3  # members that are neither trees nor made of steps
+_ROUTED = (
+    ". If metadata routing was on, it gave the member the rows outside its bag too: turn it off, or call "
+    "set_fit_request(sample_weight=False) on each step"
+)
 _SETTINGS_NOTE = (
     "These rows, and the out-of-bag score, must not have chosen a setting, a scaler or the features. For the "
     "best of G models, pass candidates=G."
@@ -54,15 +57,19 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     if in_bag.all(axis=0).any():
         reason = "has a member that was trained on every row, so none is out of bag"
         raise refusal(reason, "Fit it with bootstrap=True, or with a smaller max_samples")
+    # Metadata routing can hand every row to a member made of steps. The model does not record whether it was
+    # on, so all such members are fitted again.
+    has_steps = any(hasattr(part, "fit") for part in model.estimators_[0].get_params().values())
+    remedy = _OWN_ROWS + _ROUTED if has_steps else _OWN_ROWS
     for i, ((member, rows), bag) in enumerate(zip(members.with_columns(model, X), bags, strict=True)):
         if sklearn_name(member) in _TREES:
             same = fills_leaves(member, rows, labels, bag)
         elif _takes_all_rows(member) and len(np.unique(labels[bag])) < len(model.classes_):
             raise _all_rows_error(member, "so a member learns of a class that its bag lacks")
         else:
-            same = i >= _REFITTED or _fits_again(member, rows, labels, bag)
+            same = (i >= _REFITTED and not has_steps) or _fits_again(member, rows, labels, bag)
         if not same:
-            raise refusal(f"does not match X and y: member {i} was fitted on other rows", _OWN_ROWS)
+            raise refusal(f"does not match X and y: member {i} was fitted on other rows", remedy)
 
     predicted = members.predictions(model, X)
     vote = certify_vote(np.ma.masked_array(predicted != labels[:, None], in_bag), delta)
@@ -75,25 +82,11 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     return replace(result, predicts_one_class=vote_mistakes(predicted, first, vote.posterior) == 0)
 
 
-def _is_routed_all_rows(member: Any) -> bool:
-    """Under metadata routing, bagging also hands every row to a member whose steps request the weights."""
-    try:
-        return bool(get_routing_for_object(member).consumes("fit", ["sample_weight"]))
-    except NotImplementedError:  # so routing was off when it was fitted
-        return False
-
-
 def _check_member(member: Any) -> None:
     parts = [member, *member.get_params().values()]
     if any(sklearn_name(part) == "FrozenEstimator" for part in parts):
         raise refusal("has a frozen member, which may have seen any row", "Bag an unfitted one")
     if not _takes_all_rows(member):
-        if _is_routed_all_rows(member):
-            raise refusal(
-                "gives each member the rows outside its bag too, because metadata routing sends it their "
-                "weights of 0. Its other steps may learn from those rows",
-                "Remove set_fit_request(sample_weight=True) from the member",
-            )
         return
     if getattr(member, "class_weight", None) is not None:
         raise refusal(_WEIGHTED, "Fit it without them")

@@ -162,12 +162,22 @@ def test_a_pipeline_that_metadata_routing_hands_every_row_is_refused():
         on_training(model, rows)
 
 
+def without_weights(*steps):
+    return make_pipeline(*(step.set_fit_request(sample_weight=False) for step in steps))
+
+
 @pytest.mark.parametrize(
-    "member", [None, SVC(gamma=0.1), make_pipeline(StandardScaler(), SVC()), KNeighborsClassifier()]
+    "member",
+    [
+        lambda: None,
+        lambda: SVC(gamma=0.1),
+        lambda: without_weights(StandardScaler(), SVC()),
+        KNeighborsClassifier,
+    ],
 )
 def test_members_that_metadata_routing_hands_only_their_bags_are_accepted(member):
     with config_context(enable_metadata_routing=True):
-        model = bagged(member).fit(X, Y)
+        model = bagged(member()).fit(X, Y)
         found = on_training(model)
     assert on_training(model) == found
     assert found.method == "out_of_bag"
