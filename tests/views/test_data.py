@@ -387,8 +387,9 @@ def test_nothing_is_rendered_for_a_chunk(monkeypatch):
     assert screen.updates[-1] == {"answers": "chunk"}
 
 
-def test_the_memory_for_uploads_is_bounded_and_is_freed_when_a_visitor_leaves(monkeypatch):
-    gc.collect()
+def test_the_memory_for_uploads_is_bounded_and_is_freed_when_a_visitor_leaves(monkeypatch, request):
+    gc.disable()  # room must not depend on when Python happens to collect
+    request.addfinalizer(gc.enable)
     large = TABLE + ROWS * 9
     for name, size in ("SMALL", len(TABLE)), ("MAX_UPLOAD", len(large)), ("MAX_HELD", 4 * len(large)):
         monkeypatch.setattr(uploads, name, size)
@@ -399,7 +400,6 @@ def test_the_memory_for_uploads_is_bounded_and_is_freed_when_a_visitor_leaves(mo
     assert "the server has no room for another large table" in uploaded(large).alerts[0]
     assert uploaded().values == uniform([0.25, 0.5])
     del first, second
-    gc.collect()
     assert not uploaded(large).alerts
 
 

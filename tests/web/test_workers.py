@@ -74,4 +74,4 @@ def test_cancelled_work_is_stopped_while_it_runs(tmp_path):
 def test_an_error_keeps_its_traceback_and_a_lack_of_memory_is_put_in_plain_words():
     assert "Traceback" in run(int, "x").exception(60).__notes__[0]
     assert isinstance(run(bytearray, 2**62).exception(60), WorkerStopped)
-    assert "pickle" in str(WORKERS.submit(lambda: 0).exception(60))
+    assert "<lambda>" in str(WORKERS.submit(lambda: 0).exception(60))

@@ -1,5 +1,6 @@
 """A visitor's files, which arrive in chunks and are held in memory only."""
 
+import gc
 import hashlib
 from dataclasses import dataclass, field
 from functools import cache
@@ -26,6 +27,12 @@ class File:
 
 
 _HELD: WeakSet[File] = WeakSet()
+
+
+def _is_full() -> bool:
+    if sum(file.size for file in _HELD) > MAX_HELD:
+        gc.collect()  # a template that was rendered keeps its file in a reference cycle
+    return sum(file.size for file in _HELD) > MAX_HELD
 
 
 @cache
@@ -57,7 +64,7 @@ class Uploads:
         self._hash.update(chunk)
         if file.size > self._size or (file.size < self._size and not chunk):
             raise ValueError(f"{file.name} changed or could not be read. Choose it again")
-        if self._size > SMALL and sum(each.size for each in _HELD) > MAX_HELD:
+        if self._size > SMALL and _is_full():
             raise ValueError(f"{file.name}: the server has no room for another large table. Try again later")
         if file.size < self._size:
             self.incoming = file
