@@ -8,7 +8,7 @@ from pacbayes.formats.presets import CONTROLS, MAX_N, Presets, Vector, find_name
 from pacbayes.state.experiment import Experiment, classifier_names, has_preset_prior, vector_of
 
 # Every combination of choices is stored, and a page with ten examples must stay small.
-_MOST_CHOICES = {"posterior": 4, "errors": 3, "n": 3, "delta": 2}
+_MOST_CHOICES = {"posterior": 4, "errors": 2, "n": 3, "delta": 2}
 
 
 def is_example(experiment: Experiment) -> bool:
@@ -29,7 +29,7 @@ def example_presets(experiment: Experiment) -> Presets:
         best, worst = map(tuple, np.eye(given.size)[[given.argmin(), given.argmax()]].tolist())
         name = "Uniform" if len(set(prior)) == 1 else "Prior"
         posteriors = {name: prior, "Best only": best, "Worst only": worst}
-        errors = {"Halved": tuple((given / 2).tolist()), "Perfect": (0.0,) * given.size}
+        errors = {"Halved": tuple((given / 2).tolist())}
     posterior_name, posteriors = _with_given(experiment, "posterior", posteriors)
     errors_name, errors = _with_given(experiment, "errors", errors)
     sizes = [size for size in (n, 10 * n, n // 10, 100 * n, n // 100) if 1 <= size <= MAX_N]
