@@ -20,7 +20,7 @@ def test_the_tour_asks_then_changes_and_points(visit):
     page.keyboard.press("ArrowLeft")
     expect(page).to_have_url(re.compile("step=10$"))
     shows(page, POINT)
-    expect(page.locator(".watched [data-value]")).to_have_text("1.098612")
+    expect(page.locator(".watched [data-value]")).to_have_text(["1.098612"])
     radio(page, "Bad").click()
     press(page, "Put them back")
     shows(page, POINT)

@@ -80,7 +80,6 @@ def test_the_nginx_recipe_serves_two_replicas_under_a_prefix(new_page, tmp_path)
                 shows(page, POINT)
             assert page.url.startswith(f"{proxy.origin}/pacbayes/app?")
             press(page, "Your data")
-            press(page, "Load the example")
             expect(page.get_by_text("899 rows")).to_be_visible()
             assert "/pacbayes/app" in new_page(f"{proxy.origin}/pacbayes/").url
 
