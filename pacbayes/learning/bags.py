@@ -23,11 +23,11 @@ _TREES = {"DecisionTreeClassifier", "ExtraTreeClassifier"}
 TREES_TAKE_MISSING = tuple(map(int, sklearn.__version__.split(".")[:2])) >= (1, 9)
 _WEIGHTED = "has class or sample weights, through which a member can see the labels outside its bag"
 _OWN_ROWS = "Pass its training rows in their order, and fit it with no sample weights"
-# Bagging hands such a member every row, with a weight of 0 outside its bag; any other, only its bag.
+# Bagging hands a member that takes weights every row, with a weight of 0 outside its bag.
 _takes_all_rows = partial(has_fit_parameter, parameter="sample_weight")
 _REFITTED = 3  # members that are neither trees nor made of steps
 _ROUTED = (
-    ". If metadata routing was on, it gave the member the rows outside its bag too: turn it off, or call "
+    "If metadata routing was on, it gave the member the rows outside its bag too: turn it off, or call "
     "set_fit_request(sample_weight=False) on each step"
 )
 _SETTINGS_NOTE = (
@@ -60,7 +60,7 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     # Metadata routing can hand every row to a member made of steps. The model does not record whether it was
     # on, so all such members are fitted again.
     has_steps = any(hasattr(part, "fit") for part in model.estimators_[0].get_params().values())
-    remedy = _OWN_ROWS + _ROUTED if has_steps else _OWN_ROWS
+    remedy = f"{_OWN_ROWS}. {_ROUTED}" if has_steps else _OWN_ROWS
     for i, ((member, rows), bag) in enumerate(zip(members.with_columns(model, X), bags, strict=True)):
         if sklearn_name(member) in _TREES:
             same = fills_leaves(member, rows, labels, bag)
@@ -105,12 +105,17 @@ def _fits_again(member: Any, rows: Any, labels: Indices, bag: NDArray[Any]) -> b
     """Whether a copy of the member, which has the same seed, decides alike once it is fitted on the bag."""
     method = next(name for name in ("decision_function", "predict_proba", "predict") if hasattr(member, name))
     scores = getattr(member, method)(rows)
+    tolerance = 1e-4 * np.abs(scores).max()
+
+    def decides_alike(copy: Any) -> bool:
+        again = getattr(copy, method)(rows)
+        return bool(again.shape == scores.shape and np.abs(again - scores).max() <= tolerance)
+
+    weights = np.bincount(bag, minlength=len(labels))
+    if _takes_all_rows(member) and decides_alike(clone(member).fit(rows, labels, sample_weight=weights)):
+        return True
     # Under metadata routing with no request, even a member that takes weights gets only its bag.
-    copies = [clone(member).fit(rows[bag], labels[bag])]
-    if _takes_all_rows(member):
-        copies.append(clone(member).fit(rows, labels, sample_weight=np.bincount(bag, minlength=len(labels))))
-    tolerance, others = 1e-4 * np.abs(scores).max(), (getattr(copy, method)(rows) for copy in copies)
-    return any(each.shape == scores.shape and np.abs(each - scores).max() <= tolerance for each in others)
+    return decides_alike(clone(member).fit(rows[bag], labels[bag]))
 
 
 def _all_rows_error(member: Any, harm: str) -> ValueError:

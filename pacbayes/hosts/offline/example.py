@@ -26,7 +26,8 @@ def example_presets(experiment: Experiment) -> Presets:
     posteriors, errors = presets.posterior, presets.errors
     if not isinstance(experiment.errors, str):  # a preset such as "Good" is only good for the presets' errors
         given = vector_of(experiment, "errors")
-        best, worst = map(tuple, np.eye(given.size)[[given.argmin(), given.argmax()]].tolist())
+        points = np.eye(given.size).tolist()
+        best, worst = tuple(points[given.argmin()]), tuple(points[given.argmax()])
         name = "Uniform" if len(set(prior)) == 1 else "Prior"
         posteriors = {name: prior, "Best only": best, "Worst only": worst}
         errors = {"Halved": tuple((given / 2).tolist())}

@@ -70,7 +70,8 @@ def _read(file: File, settings: Settings) -> tuple[list[Column], Any]:
         return [], read
     out = dict.fromkeys(roles.left_out.keys() - roles.ignored if roles else (), "out")
     found = out | {roles.label: "label"} if roles else {}
-    doubtful, columns = read.columns if isinstance(read, Refusal) else (), []
+    doubtful = read.columns if isinstance(read, Refusal) else ()
+    columns = []
     for position, name in enumerate(sheet.header.shown_names):
         role = "doubtful" if name in doubtful else found.get(position, "classifier")
         cells = [row[position][:80] if position < len(row) else "" for row in sheet.header.first_rows[:3]]

@@ -37,7 +37,8 @@ def _is_full() -> bool:
 
 @cache
 def example() -> File:
-    data = (path := files("pacbayes.formats") / "digits_forest.csv").read_bytes()
+    path = files("pacbayes.formats") / "digits_forest.csv"
+    data = path.read_bytes()
     return File(path.name, len(data), hashlib.sha256(data).hexdigest(), [data])
 
 
