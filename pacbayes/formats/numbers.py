@@ -42,7 +42,9 @@ def parse_count(name: str, text: str, least: int = 1) -> int:
         whole = False
     if not whole:
         raise field_error(name, f"must be a whole number from {least} up, not {reprlib.repr(text)}")
-    return checks.count(name, int(min(number, Decimal(2 * checks.MAX_COUNT))), least)
+    # Anything past the limit is refused alike, and int() would take very long over 1e999999.
+    capped = min(number, Decimal(2 * checks.MAX_COUNT))
+    return checks.count(name, int(capped), least)
 
 
 def parse_probability(name: str, text: str) -> float:
@@ -57,8 +59,12 @@ def parse_vector(name: str, text: str) -> tuple[float, ...]:
 
 def format_value(value: Any) -> str:
     """The shortest text that reads back as exactly this value: text, a switch, a number or numbers."""
-    if value is None or isinstance(value, str):
-        return value or ""
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return value
     if isinstance(value, Iterable):
         return ",".join(map(format_value, value))
-    return str(int(value)) if isinstance(value, int) else repr(float(value)).removesuffix(".0")
+    if isinstance(value, int):
+        return str(int(value))  # True is 1
+    return repr(float(value)).removesuffix(".0")

@@ -5,9 +5,8 @@ is built from PyYAML's nodes, because its loaders let a repeated key win in sile
 and nesting without a limit.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -58,28 +57,42 @@ def _tree(source: str) -> Any:
         raise ValueError(f"{where} is not valid YAML: {error.problem}{hint}") from None
     except yaml.YAMLError as error:
         raise ValueError(f"the file is not valid YAML: {str(error).splitlines()[0]}") from None
-    if len(nodes) != 1:
-        raise ValueError("the file is split in parts by '---'" if nodes else "the file is empty")
-    return _plain(nodes[0], count(), 0, source)
+    if not nodes:
+        raise ValueError("the file is empty")
+    if len(nodes) > 1:
+        raise ValueError("the file is split in parts by '---'")
+    return _plain(nodes[0], source)
 
 
-def _plain(node: yaml.Node, counter: Iterator[int], depth: int, source: str) -> Any:
-    if depth > MAX_DEPTH:
-        raise ValueError(f"line {node.start_mark.line + 1} is nested more than {MAX_DEPTH} levels deep")
-    if max(next(counter) for _ in range(1 + len(node.value) // 100)) > MAX_VALUES:  # long text counts more
-        raise ValueError(f"the file, with its aliases expanded, is past the limit of {MAX_VALUES:,} values")
-    if isinstance(node, yaml.ScalarNode):
-        return AfterComma(node.value) if source[node.start_mark.index - 1] == "," else node.value.strip()
-    if isinstance(node, yaml.SequenceNode):
-        return [_plain(child, counter, depth + 1, source) for child in node.value]
-    entries: dict[str, Any] = {}
-    for key, child in node.value:
-        if not isinstance(key, yaml.ScalarNode):
-            raise ValueError(f"line {key.start_mark.line + 1} has a key that is not text. Put it in quotes")
-        if key.value.strip() in entries:
-            raise ValueError(f"line {key.start_mark.line + 1} repeats the key {key.value!r}. Remove one")
-        entries[key.value.strip()] = _plain(child, counter, depth + 1, source)
-    return entries
+def _plain(top: yaml.Node, source: str) -> Any:
+    """The nodes as dictionaries, lists and strings, within the limits of size and depth."""
+    values = 0
+
+    def convert(node: yaml.Node, depth: int) -> Any:
+        nonlocal values
+        values += 1 + len(node.value) // 100  # long text counts as several values
+        if values > MAX_VALUES:
+            raise ValueError(
+                f"the file, with its aliases expanded, is past the limit of {MAX_VALUES:,} values"
+            )
+        if depth > MAX_DEPTH:
+            raise ValueError(f"line {node.start_mark.line + 1} is nested more than {MAX_DEPTH} levels deep")
+        if isinstance(node, yaml.ScalarNode):
+            follows_comma = source[node.start_mark.index - 1] == ","
+            return AfterComma(node.value) if follows_comma else node.value.strip()
+        if isinstance(node, yaml.SequenceNode):
+            return [convert(child, depth + 1) for child in node.value]
+        entries: dict[str, Any] = {}
+        for key, child in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise ValueError(f"line {line} has a key that is not text. Put it in quotes")
+            if key.value.strip() in entries:
+                raise ValueError(f"line {line} repeats the key {key.value!r}. Remove one")
+            entries[key.value.strip()] = convert(child, depth + 1)
+        return entries
+
+    return convert(top, 0)
 
 
 def mapping(
