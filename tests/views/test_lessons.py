@@ -314,3 +314,14 @@ def test_the_menu_opens_a_lesson_on_its_point_and_a_released_link_keeps_its_numb
 
 def test_no_lesson_speaks_of_the_worked_example():
     assert not [key for key in LESSONS if "worked example" in Screen(f"lesson={key}&n=200&view=lessons").html]
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_the_menu_opens_a_lesson_the_same_whatever_was_chosen_before(key):
+    screen = Screen("view=lessons")
+    for name, control in LESSONS[key].controls.items():
+        screen.act("open_lesson", key)
+        first = screen.texts(".finding")
+        for choice in control.choices:
+            screen.act(f"lesson_{name}", choice).act("open_lesson", key)
+            assert screen.texts(".finding") == first

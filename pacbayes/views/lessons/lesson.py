@@ -17,6 +17,10 @@ class LessonControl(NamedTuple):
     opening: Any = None  # when the menu opens the lesson, if another value shows its point better
     between: bool = False  # a link may give any whole number from the first choice to the last
 
+    @property
+    def from_menu(self) -> Any:
+        return self.default if self.opening is None else self.opening
+
     def parameter(self) -> Any:
         if self.between:
             return param.Integer(self.default, bounds=(self.choices[0], self.choices[-1]), label=self.label)

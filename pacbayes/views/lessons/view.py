@@ -29,21 +29,19 @@ class Lessons(param.parameterized_class("Controls", _CONTROLS, View)):  # type: 
     lesson: param.Selector[str] = param.Selector(objects=list(LESSONS), label="Lesson")
 
     def choices(self) -> list[Grid]:
-        return [
-            {
-                "lesson": [key],
-                **({"seed": list(range(lesson.seeds))} if lesson.seeds else {}),
-                **{f"lesson_{name}": control.choices for name, control in lesson.controls.items()},
-            }
-            for key, lesson in LESSONS.items()
-        ]
+        grids: list[Grid] = []
+        for key, lesson in LESSONS.items():
+            seeds = {"seed": list(range(lesson.seeds))} if lesson.seeds else {}
+            controls = {f"lesson_{name}": control.choices for name, control in lesson.controls.items()}
+            grids.append({"lesson": [key], **seeds, **controls})
+        return grids
 
     @action
     def open_lesson(self, key: str) -> None:
-        """Also set the controls to show its point. A link does not, so released links keep their numbers."""
+        """Also set every control, to show the lesson's point. A link keeps its own numbers."""
         self.visit.set(lesson=key)
-        controls = LESSONS[self.lesson].controls.items()
-        self.param.update({f"lesson_{name}": c.opening for name, c in controls if c.opening is not None})
+        controls = LESSONS[self.lesson].controls
+        self.param.update({f"lesson_{name}": control.from_menu for name, control in controls.items()})
 
     @param.depends("lesson")
     def menu(self) -> Context:
@@ -53,8 +51,10 @@ class Lessons(param.parameterized_class("Controls", _CONTROLS, View)):  # type: 
     def layout(self) -> Context:
         lesson, seed = LESSONS[self.lesson], self.visit.seed
         settings = {name: getattr(self, f"lesson_{name}") for name in lesson.controls}
-        settings |= {"seed": seed} if lesson.seeds else {}
-        next_seed = (seed + 1) % (max(lesson.seeds, 1) if self.visit.offline else 2**64)
+        next_seed = None
+        if lesson.seeds:
+            settings["seed"] = seed
+            available_seeds = lesson.seeds if self.visit.offline else 2**64
+            next_seed = (seed + 1) % available_seeds
         shared = {"key": self.lesson, "lesson": lesson, "next_seed": next_seed, "marks": chart_marks}
-        constants = {name: value for name, value in lesson.run.__globals__.items() if name.isupper()}
-        return constants | shared | settings | lesson.run(**settings)
+        return shared | settings | lesson.run(**settings)

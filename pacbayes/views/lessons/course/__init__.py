@@ -9,4 +9,6 @@ GROUPS = {
     "Why it works": ("proof", "many", "temperature", "split"),
     "Where it stops": ("confidence", "prior", "iid", "vote", "hopeless"),
 }
-LESSONS: dict[str, Lesson] = {k: import_module(f"{__name__}.{k}").LESSON for k in chain(*GROUPS.values())}
+LESSONS: dict[str, Lesson] = {
+    key: import_module(f"{__name__}.{key}").LESSON for key in chain(*GROUPS.values())
+}

@@ -19,7 +19,7 @@ def run(seed: int, n: int, delta: float) -> Context:
     risks = posteriors @ RISKS
     truth = Series("true risk", [0, 1], [0, 1])
     frame = Chart(Axis("true risk of the chosen Q", 0.19, 0.38), Axis(CERTIFIED, 0.1, 0.8), {"truth": truth})
-    return trials(certificates, risks, risks, frame)
+    return trials(certificates, risks, risks, frame) | {"risks": RISKS}
 
 
 CONTROLS = {"n": LessonControl("Sample size", (20, 100, 1000), 100), "delta": FAILURE_PROBABILITY}

@@ -26,9 +26,12 @@ MISTAKES = np.array([np.sum((np.arange(N) >= below) != LABELS) for below in rang
 @lru_cache(maxsize=64)
 def _solve(m: int) -> Context:
     # How many of the thresholds (j + ½)/m lie below each point; in whole numbers, since some tie with one.
-    edges = np.array([0, *(((2 * np.arange(N) + 1) * m + N - 1) // (2 * N)), m])
-    used = np.flatnonzero(np.diff(edges))
-    first, counts, errors = edges[used], np.diff(edges)[used], MISTAKES[used] / N
+    below = ((2 * np.arange(N) + 1) * m + N - 1) // (2 * N)
+    edges = np.array([0, *below, m])
+    used = np.flatnonzero(np.diff(edges))  # the gaps that hold a threshold
+    first = edges[used]
+    counts = np.diff(edges)[used]
+    errors = MISTAKES[used] / N
     posterior = optimal_posterior(errors, N, DELTA, prior=counts / m)
     heights = posterior / counts
     return {

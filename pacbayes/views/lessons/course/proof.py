@@ -35,8 +35,13 @@ def _thousand_draws() -> Floats:
 @lru_cache(maxsize=64)
 def _dots(scale: float, limit: float, broken: bool) -> str:
     """An SVG path, with a dot for each draw on one side of the limit."""
-    draws = [(i, x) for i, x in enumerate(_thousand_draws().tolist(), 1) if (x > limit) == broken]
-    return "".join(f"M{int(1000 * min(x / scale, 1))} {5 + i * 56 % 89}h.1" for i, x in draws)
+    dots = []
+    for seed, rung in enumerate(_thousand_draws().tolist(), 1):
+        if (rung > limit) == broken:
+            x = int(1000 * min(rung / scale, 1))
+            y = 5 + seed * 56 % 89  # means nothing: it only spreads the dots over the height
+            dots.append(f"M{x} {y}h.1")
+    return "".join(dots)
 
 
 def run(seed: int, delta: float, rung: int) -> Context:
@@ -48,11 +53,17 @@ def run(seed: int, delta: float, rung: int) -> Context:
         float(_third_rung(errors)),
         KL + steps.confidence_term(N, delta),
     ]
+    limit = rungs[3]
+    scale = max(7, *rungs)  # the same for nearly every draw, so that the bars can be compared
     return {
+        "risks": RISKS,
+        "posterior": POSTERIOR,
+        "n": N,
+        "trials": TRIALS,
         "rungs": rungs,
-        "dots": [_dots(max(7, *rungs), rungs[3], broken) for broken in (False, True)],
-        "breaking": (np.flatnonzero(draws > rungs[3]) + 1).tolist(),
-        "scale": max(7, *rungs),
+        "dots": [_dots(scale, limit, broken) for broken in (False, True)],
+        "breaking": (np.flatnonzero(draws > limit) + 1).tolist(),
+        "scale": scale,
         "errors": errors.tolist(),
         "loss": loss,
         "risk": risk,

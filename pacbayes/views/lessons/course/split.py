@@ -43,8 +43,15 @@ def run(seed: int, share: int) -> Context:
         "now": Series("now", [share], [now.upper_risk]),
     }
     y = Axis("risk, or budget", -0.01, max(0.35, max(risks) + 0.02))
-    chart = Chart(Axis("rows that build the prior, %", -2, 92), y, series)
-    return {"chart": chart, "certificate": now, "best": SHARES[int(np.argmin(risks))], "lowest": min(risks)}
+    return {
+        "rows": ROWS,
+        "features": FEATURES,
+        "shares": SHARES,
+        "chart": Chart(Axis("rows that build the prior, %", -2, 92), y, series),
+        "certificate": now,
+        "best": SHARES[int(np.argmin(risks))],
+        "lowest": min(risks),
+    }
 
 
 CONTROLS = {"share": LessonControl("Rows that build the prior, %", SHARES, 0, opening=30)}

@@ -26,13 +26,14 @@ def _certificate(beta: float) -> Certificate:
 
 @cache
 def _best_beta() -> float:
+    """The best posterior is in this family, so the ratio of any two of its weights gives its β."""
     tilt = optimal_posterior(ERRORS, N, DELTA, prior=PRIOR) / PRIOR
     return math.log(tilt[1] / tilt[2]) / float(ERRORS[2] - ERRORS[1])
 
 
 def run(beta: float | str) -> Context:
     best = _best_beta()
-    chosen = best if isinstance(beta, str) else beta
+    chosen = best if beta == "Best" else float(beta)
     path, now = [_certificate(each) for each in BETAS], _certificate(chosen)
     series = {
         "risk": Series("certificate", BETAS, [c.upper_risk for c in path]),
@@ -42,6 +43,8 @@ def run(beta: float | str) -> Context:
         "now": Series("now", [max(chosen, BETAS[0])], [now.upper_risk]),  # the axis has no 0
     }
     return {
+        "classifiers": COUNTS.sum(),
+        "errors": ERRORS,
         "chart": Chart(Axis("β", 0.08, 1.25e4), Axis("risk, or KL/n", -0.02, 0.47), series, log_x=True),
         "certificate": now,
         "best": best,

@@ -16,8 +16,9 @@ ROWS, MISTAKES = 1000, 200
 def _vote(pairs: int) -> tuple[float, VoteCertificate]:
     """The vote's error and bounds, when `pairs` percent of each voter's mistakes are shared with another."""
     shared = MISTAKES * pairs // 100
-    alone = np.eye(3, dtype=bool)
-    wrong = np.vstack([alone.repeat(MISTAKES - shared, axis=0), ~alone.repeat(shared // 2, axis=0)])
+    one_errs = np.eye(3, dtype=bool)
+    two_err = ~one_errs
+    wrong = np.vstack([one_errs.repeat(MISTAKES - shared, axis=0), two_err.repeat(shared // 2, axis=0)])
     losses = np.pad(wrong, [(0, ROWS - len(wrong)), (0, 0)])
     return float(np.mean(losses.sum(axis=1) >= 2)), certify_vote(losses)
 
@@ -35,7 +36,7 @@ def run(pairs: int) -> Context:
         "now": Series("now", [pairs], [error]),
     }
     chart = Chart(Axis("mistakes made in pairs, %", -2, 102), Axis("error, or bound", -0.03, 0.9), series)
-    return {"chart": chart, "vote_error": error, "vote": vote}
+    return {"rows": ROWS, "voter_error": MISTAKES / ROWS, "chart": chart, "vote_error": error, "vote": vote}
 
 
 CONTROLS = {"pairs": LessonControl("Mistakes made in pairs, %", (0, 20, 40, 60, 80, 100), 0, opening=100)}
