@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,8 @@ def read_presets(tree: Any) -> Presets:
     if "classifiers" in top:
         choices["classifiers"] = names = check_names(yaml_tree.scalars("classifiers", top["classifiers"]))
         checks.same_length("classifiers", len(names), "prior", len(prior))
-    presets, start = Presets(prior, **choices, start={}), {}
+    presets = Presets(prior, **choices, start={})
+    start = {}
     for field, node in yaml_tree.mapping("start", top["start"], required=CONTROLS).items():
         key = f"start.{field}"
         start[field] = parse_choice(presets, field, key, yaml_tree.scalar(key, node))
@@ -110,19 +112,26 @@ def _named(key: str, node: Any, check: Callable[[str, Any], Floats], size: int) 
 
 def _listed(key: str, node: Any, parse: Callable[[str, str], float]) -> tuple[Any, ...]:
     texts = yaml_tree.scalars(key, node)
-    spaced = not all(isinstance(text, yaml_tree.AfterComma) for text in texts[1:])
-    for before, text in zip(["", *texts], texts, strict=False):
-        thousands = spaced and re.fullmatch(r"\d{1,3},\d{3}", f"{before},{text}")
-        if re.fullmatch(r"0\d+", text) or (thousands and isinstance(text, yaml_tree.AfterComma)):
-            raise ValueError(
-                f"{key} has a comma inside a number, {before},{text}, which splits it in two: write 10000 or "
-                "0.05, and put a space after each comma between numbers"
-            )
+    _check_no_number_is_split(key, texts)
     values = [parse(key, text) for text in texts]
     _check_choices(key, len(values))
     if repeated := [value for value in values if values.count(value) > 1]:
         raise ValueError(f"{key} lists {repeated[0]} twice. Remove one")
     return tuple(values)
+
+
+def _check_no_number_is_split(key: str, texts: Sequence[str]) -> None:
+    """YAML reads [10,000] and [0,05] as two numbers each."""
+    other_commas_have_spaces = not all(isinstance(text, yaml_tree.AfterComma) for text in texts[1:])
+    for before, text in pairwise(["", *texts]):
+        has_leading_zero = re.fullmatch(r"0\d+", text)
+        touches_comma = isinstance(text, yaml_tree.AfterComma)
+        looks_like_thousands = touches_comma and re.fullmatch(r"\d{1,3},\d{3}", f"{before},{text}")
+        if has_leading_zero or (looks_like_thousands and other_commas_have_spaces):
+            raise ValueError(
+                f"{key} has a comma inside a number, {before},{text}, which splits it in two: write 10000 or "
+                "0.05, and put a space after each comma between numbers"
+            )
 
 
 def _sample_size(key: str, text: str) -> int:
