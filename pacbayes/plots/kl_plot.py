@@ -126,6 +126,10 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
     heights = np.append(heights[:0:-1], heights)
     crossing = _crossing(c, low, lambda x: float(f"{x:.4g}"))
     crossing["crossing"]["floor"] = [-top] * len(crossing["crossing"]["x"])
+    loss = (
+        f"{c.gibbs_loss:.6f}"  # a close fit has a loss such as 5.8e-07, which six decimals show more plainly
+    )
+    crossing["loss_label"]["text"] = [f"error q̂ {loss}"]
     side = 1 if true_risk < end / 2 else -1
     label = [round(true_risk + side * 0.015 * end, 3), "bottom_left" if side > 0 else "bottom_right"]
     labels = _labels(c, low, limits) | {"truth_label": label}
@@ -140,7 +144,7 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
         },
         "x": [{"range": _padded(limits), "labels": labels}],
         "y": [{"range": [_short(-0.36 * top, top), top]}],  # the true risk's label goes below q̂'s
-        "description": f"{_description(c)} The true risk is {true_risk:.3f}.",
+        "description": f"{_description(c, loss)} The true risk is {true_risk:.3f}.",
     }
 
 
@@ -168,10 +172,10 @@ def _crossing(c: Certificate, low: float, shortened: Callable[[float], float]) -
     }
 
 
-def _description(c: Certificate) -> str:
+def _description(c: Certificate, loss: str | None = None) -> str:
     values = printed(c)
     return (
-        f"The curve kl(q̂‖p) is zero at q̂ = {values['gibbs_loss']}, and stays within the budget of "
+        f"The curve kl(q̂‖p) is zero at q̂ = {loss or values['gibbs_loss']}, and stays within the budget of "
         f"{values['budget']} up to p = {values['upper_risk']}. "
         f"So the true risk is at most {risk_percent(c.upper_risk)}."
     )
