@@ -437,3 +437,18 @@ def test_a_released_links_seed_gives_the_numbers_that_it_gave():
 def test_the_saved_plot_has_the_sentence():
     screen = Screen("view=train&train_step=20")
     assert "With 95% confidence" in screen.act("draw_svg").fragments["svg"]
+
+
+def test_a_loss_near_zero_is_shown_in_six_decimals():
+    setting = Setting("moons", 30, "curve", 0)
+    closest = len(WEIGHTS) - 1
+    assert 0 < learning.evaluate(setting, closest, STEPS).certificate.gibbs_loss < 1e-4
+    screen = Screen(f"view=train&train_n=30&train_fit={closest}&train_step={STEPS}")
+    assert re.fullmatch(r"0\.0000\d\d", screen.values[0])
+    assert not re.search(r"\de-\d", " ".join(screen.texts(".result")))
+    assert not re.search(r"q̂[ =]*[\d.]+e-", json.dumps(screen.data("plot:kl"), ensure_ascii=False))
+
+
+def test_the_hold_out_sentence_says_whose_true_risk_it_gives():
+    (sentence,) = Screen(f"{TRAINED}&train_holdout=1").texts(".holdout p")
+    assert re.search(r"The vote's true risk is in fact \d+\.\d%", sentence)

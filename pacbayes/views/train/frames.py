@@ -76,11 +76,12 @@ def chart(ends: Sequence[Frame]) -> Context:
 @lru_cache(maxsize=2048)
 def frame(setting: Setting, fit: int, step: int, end_step: int = STEPS) -> Frame:
     """The axes hold the run up to `end_step`, unless they zoom in. With 0, no training is needed."""
-    last, best = evaluate(setting, fit, end_step), evaluate(setting, BEST, end_step)
-    now, prior = evaluate(setting, fit, step), evaluate(setting, BEST, 0).certificate
-    usual = steps.budget(float(_USUAL_KL[setting.model]), setting.n, DELTA)
-    risk, budget = max(prior.upper_risk, last.certificate.upper_risk), max(usual, last.certificate.budget)
-    end, top = animation_axes(risk, budget)
+    now = evaluate(setting, fit, step)
+    best = evaluate(setting, BEST, end_step)
+    first = evaluate(setting, BEST, 0).certificate
+    last = evaluate(setting, fit, end_step).certificate
+    usual_budget = steps.budget(float(_USUAL_KL[setting.model]), setting.n, DELTA)
+    end, top = animation_axes(max(first.upper_risk, last.upper_risk), max(usual_budget, last.budget))
     marks = kl_truth_marks(*now, _risk_axis_end(now, end), top)
     (weights,) = picture.weight_changes(setting.model, [learning.posterior(setting, fit, step)])
     return Frame(now, marks, remark(setting, fit, step, now, best), weights)

@@ -1,4 +1,4 @@
-"""What view.js draws: the points, and boundaries as weights with the functions that they multiply.
+"""What plane.js draws: the points, and boundaries as weights with the functions that they multiply.
 
 Numbers travel as text of whole numbers, which is short and compresses well.
 """
@@ -24,7 +24,8 @@ _WEIGHT_UNITS = {"line": 200, "curve": 25}  # enough to place a boundary to abou
 def points(data: str, n: int, seed: int) -> dict[str, Any]:
     """Each class's points, from left to right: how far each is beyond the last, and how far down."""
     X, y = sample(data, n, seed)
-    X = np.rint((X * [1, -1] + _HALF_SIZE).clip(0, 2 * np.array(_HALF_SIZE)) * _POINT_UNITS)
+    from_top_left = X * [1, -1] + _HALF_SIZE
+    X = np.rint(from_top_left.clip(0, 2 * np.array(_HALF_SIZE)) * _POINT_UNITS)
     classes = (rows[np.argsort(rows[:, 0], kind="stable")] for rows in (X[y > 0], X[y < 0]))
     return {
         "width": 2 * _HALF_SIZE[0] * _POINT_UNITS,
@@ -49,7 +50,8 @@ def weight_changes(model: str, posteriors: Sequence[Posterior]) -> list[str]:
     """
     normals = np.random.default_rng(1).standard_normal((DRAWS, FAMILIES[model].size))
     weights = np.array([np.vstack([each.mean, normals @ each.factor.T]) for each in posteriors])
-    return list(map(_text, np.diff(np.rint(weights * _WEIGHT_UNITS[model]), axis=0, prepend=0)))
+    whole = np.rint(weights * _WEIGHT_UNITS[model])
+    return [_text(change) for change in np.diff(whole, axis=0, prepend=0)]
 
 
 def _text(numbers: Floats) -> str:

@@ -89,12 +89,16 @@ class Train(View):
         found = {call: self._results.get(call) or _SHARED_RESULTS.get(call) for call in self._calls}
         self._results = {call: result for call, result in found.items() if result}
         self.arrived = tuple(call in self._results for call in self._calls)
-        call = next((call for call in self._calls if call not in self._results), None)
-        if not call:
+        missing = [call for call in self._calls if call not in self._results]
+        if not missing:
             self.cancel()
-        elif not (self.busy and call == self._awaited):
+            return
+        call = missing[0]
+        already_running = self.busy and call == self._awaited
+        if not already_running:
             self._awaited = call
-            self.compute(_WORKERS, partial(call[0], *call[1:]), partial(self._receive, call))
+            function, *arguments = call
+            self.compute(_WORKERS, partial(function, *arguments), partial(self._receive, call))
 
     def _receive(self, call: Call, future: Future[Any]) -> None:
         self._results[call] = _SHARED_RESULTS.setdefault(call, future.result())
