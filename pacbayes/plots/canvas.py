@@ -21,9 +21,11 @@ from bokeh.plotting import figure
 Marks = dict[str, Any]
 
 # The light theme of theme.css. On a page, `themed` swaps each colour for its CSS variable.
-_THEME = (Path(__file__).parents[1] / "web/styles/theme.css").read_text(encoding="utf-8")
-COLOUR = dict(re.findall(r"--(\w+): (#\w+)", _THEME.partition("}")[0]))
+_THEMES = (Path(__file__).parents[1] / "web/styles/theme.css").read_text(encoding="utf-8")
+_LIGHT_THEME = _THEMES.partition("}")[0]  # the first rule
+COLOUR = dict(re.findall(r"--(\w+): (#\w+)", _LIGHT_THEME))
 FONT = "system-ui, sans-serif"
+FONT_SIZE = 13  # pixels, on a page whose text has 15
 TICKS = 4  # on an axis, about
 
 
@@ -56,14 +58,14 @@ def empty_figure(**settings: Any) -> Any:
             axis_label_text_font=FONT,
             major_label_text_font=FONT,
             axis_label_text_font_style="normal",
-            **font("axis_label_", "muted", 14),
-            **font("major_label_", "muted", 12),
+            **font("axis_label_", "muted"),
+            **font("major_label_", "muted"),
         )
     return plot
 
 
-def font(prefix: str, role: str, size: int) -> dict[str, str]:
-    settings = {"text_color": COLOUR[role], "text_font_size": f"{size}px"}
+def font(prefix: str, role: str) -> dict[str, str]:
+    settings = {"text_color": COLOUR[role], "text_font_size": f"{FONT_SIZE}px"}
     return {prefix + name: value for name, value in settings.items()}
 
 

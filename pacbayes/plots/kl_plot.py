@@ -21,21 +21,19 @@ from pacbayes.plots import ranges
 from pacbayes.plots.canvas import COLOUR, FONT, Marks, empty_figure, font, source
 from pacbayes.plots.ranges import Range
 
-Y_LABEL = "↑ surprise: how badly a risk fits the data"
+Y_LABEL = "kl(q̂‖p): how badly p fits the data"
 X_LABEL = "true risk p (error on new data)"
 MARGIN = {"top": 24, "right": 18, "bottom": 50, "left": 56}  # pixels around the frame, in both drawings
 
-# Each label's colour and font size. Those in `AT_EDGE` have a height from 0 to 1, as a share of the frame.
-LABEL_STYLES = {
-    "loss_label": ("loss", 13),
-    "budget_label": ("budget", 13),
-    "risk_label": ("risk", 13),
-    "pinsker_label": ("kl", 12),
-    "band_label": ("risk", 12),
-    "excluded_label": ("muted", 12),
-    "truth_label": ("ink", 12),
+# Each label's colour. Those in `AT_EDGE` have a height from 0 to 1, as a share of the frame.
+LABEL_COLOURS = {
+    "loss_label": "loss",
+    "budget_label": "budget",
+    "risk_label": "risk",
+    "pinsker_label": "kl",
+    "truth_label": "ink",
 }
-AT_EDGE = ("pinsker_label", "band_label", "excluded_label", "truth_label")
+AT_EDGE = ("pinsker_label", "truth_label")
 
 _HIGHEST = 1e6  # no finite kl between floats comes near; it stands for ∞ at p = 0 and p = 1
 _LABEL = ("x", "y", "text", "anchor", "dx", "dy")  # the browser adds the offsets, away from the anchor
@@ -45,8 +43,7 @@ def kl_figure(truth: bool = False) -> Any:
     plot = empty_figure(x_axis_label=X_LABEL, title=Y_LABEL)  # a title, so that it is not turned on its side
     plot.update(**{f"min_border_{side}": size for side, size in MARGIN.items()})
     plot.title.update(text_font=FONT, text_font_style="normal", standoff=8, offset=4 - MARGIN["left"])
-    plot.title.update(**font("", "muted", 12))
-    plot.xaxis.update(**font("axis_label_", "muted", 13))
+    plot.title.update(**font("", "muted"))
     plot.extra_y_ranges = {"frame": Range1d(start=0, end=1)}
     plot.vstrip(
         x0="low",
@@ -84,13 +81,14 @@ def kl_figure(truth: bool = False) -> Any:
         "border_radius": 3,
         "level": "annotation",  # which the frame does not cut off
     }
-    for name, (role, size) in LABEL_STYLES.items():
-        style = text | font("", role, size) | {"y_range_name": "frame" if name in AT_EDGE else "default"}
-        plot.text("x", "y", source=source(name, *_LABEL), **style)
+    for name, role in LABEL_COLOURS.items():
+        y_range = "frame" if name in AT_EDGE else "default"
+        plot.text("x", "y", source=source(name, *_LABEL), y_range_name=y_range, **text, **font("", role))
     # The tooltip is at the pointer, since the curve may be above the frame.
-    plot.add_tools(hover := HoverTool(renderers=[curve], mode="vline", line_policy="none"))
+    hover = HoverTool(renderers=[curve], mode="vline", line_policy="none")
     hover.tooltips = [("p", "@p{%.6g}"), ("kl", "@kl{%.4g}")]
     hover.formatters = {"@p": "printf", "@kl": "printf"}
+    plot.add_tools(hover)
     return plot
 
 
@@ -99,7 +97,8 @@ def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
     relaxed = BOUNDS["pinsker"].risk(c, 1)
     x_ranges = ranges.risk_ranges(low, min(1, relaxed) if pinsker else c.upper_risk)
     narrowest = min(x_ranges, key=lambda r: r[1] - r[0])
-    curve = _curve(c.gibbs_loss, narrowest, (min(x_ranges)[0], max(end for _, end in x_ranges)))
+    widest = min(start for start, _ in x_ranges), max(end for _, end in x_ranges)
+    curve = _curve(c.gibbs_loss, narrowest, widest)
     parabola = curve["p"] if pinsker else []
     return {
         "figure": (kl_figure,),
@@ -108,13 +107,13 @@ def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
             "parabola": {"p": parabola, "y": [2 * (p - c.gibbs_loss) ** 2 for p in parabola]},
             "pinsker": {"x": [relaxed], "y": [level]} if pinsker and relaxed <= 1 else {"x": [], "y": []},
             "pinsker_label": {"y": [1], "text": ["⋯ Pinsker's parabola"]},
-            "excluded_label": {"y": [0], "text": ["too surprising"]},
+            "loss_label": {"y": [0], "text": [f"q̂ = {c.gibbs_loss:.6g}"]},
             **_crossing(c, low, float),
         },
         "x": [{"range": _padded(r), "labels": _labels(c, low, r, pinsker)} for r in x_ranges],
         # q̂'s label goes below 0.
         "y": [{"range": [_short(-0.22 * top, top), top]} for top in ranges.budget_tops(level)],
-        "description": _description(c),
+        "description": _description(c, printed(c)["gibbs_loss"]),
     }
 
 
@@ -126,19 +125,16 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
     heights = np.append(heights[:0:-1], heights)
     crossing = _crossing(c, low, lambda x: float(f"{x:.4g}"))
     crossing["crossing"]["floor"] = [-top] * len(crossing["crossing"]["x"])
-    loss = (
-        f"{c.gibbs_loss:.6f}"  # a close fit has a loss such as 5.8e-07, which six decimals show more plainly
-    )
-    crossing["loss_label"]["text"] = [f"error q̂ {loss}"]
+    loss = f"{c.gibbs_loss:.6f}"  # plainer than 5.8e-07, which a close fit can reach
     side = 1 if true_risk < end / 2 else -1
     label = [round(true_risk + side * 0.015 * end, 3), "bottom_left" if side > 0 else "bottom_right"]
     labels = _labels(c, low, limits) | {"truth_label": label}
-    labels.pop("excluded_label", None)  # it would come and go during the animation
     return {
         "figure": (kl_figure, True),
         "data": {
             "curve": {"p": p.round(4).tolist(), "kl": [_short(y, top) for y in heights.tolist()]},
             **crossing,
+            "loss_label": {"y": [0], "text": [f"q̂ = {loss}"]},
             "truth": {"x": [round(true_risk, 3)]},
             "truth_label": {"y": [0], "text": [f"true risk {true_risk:.3f}"]},
         },
@@ -154,28 +150,25 @@ def _budget_height(c: Certificate) -> float:
 
 
 def _crossing(c: Certificate, low: float, shortened: Callable[[float], float]) -> Marks:
+    """The band from `low` to the upper risk, the budget's line, and the point where the curve meets it."""
     drawn = _budget_height(c) == c.budget
     crosses = drawn and c.gibbs_loss < 1
     low, loss, high, level = map(shortened, (low, c.gibbs_loss, c.upper_risk, _budget_height(c)))
-    values = printed(c)
-    risk = f"risk ≤ {risk_percent(c.upper_risk)}"
     point = {"x": [high], "y": [level], "floor": [-level]}
     return {
         "band": {"low": [low], "high": [high]},
         "level": {"y": [level] if drawn else []},
         "crossing": point if crosses else {column: [] for column in point},
         "loss": {"x": [loss]},
-        "risk_label": {"y": [level], "text": [risk if crosses else f"no crossing: {risk}"]},
-        "budget_label": {"y": [level], "text": [f"budget {values['budget']}"]},
-        "loss_label": {"y": [0], "text": [f"error q̂ {values['gibbs_loss']}"]},
-        "band_label": {"y": [1], "text": ["still possible"]},
+        "risk_label": {"y": [level], "text": [f"risk ≤ {risk_percent(c.upper_risk)}"]},
+        "budget_label": {"y": [level], "text": ["budget" if drawn else f"budget {printed(c)['budget']}"]},
     }
 
 
-def _description(c: Certificate, loss: str | None = None) -> str:
+def _description(c: Certificate, loss: str) -> str:
     values = printed(c)
     return (
-        f"The curve kl(q̂‖p) is zero at q̂ = {loss or values['gibbs_loss']}, and stays within the budget of "
+        f"The curve kl(q̂‖p) is zero at q̂ = {loss}, and stays within the budget of "
         f"{values['budget']} up to p = {values['upper_risk']}. "
         f"So the true risk is at most {risk_percent(c.upper_risk)}."
     )
@@ -204,28 +197,22 @@ def _curve(q: float, narrow: Range, wide: Range) -> dict[str, list[float]]:
 
 
 def _labels(c: Certificate, low: float, limits: Range, pinsker: bool = False) -> Marks:
-    """The x and the anchor of each label that shows. There are four rows, so that labels do not collide:
-    the top, above the level line, below it, and below zero."""
+    """The x and the anchor of each label. Each has a row of its own, so that none collide: the top, above
+    the budget's line, below it, and below zero."""
     start, end = limits
 
-    def has_room(x: float, share: float = 0.52) -> bool:
-        return x - start <= share * (end - start)
+    def share(x: float) -> float:
+        return (x - start) / (end - start)
 
-    def label(x: float, above: bool, rightward: bool) -> list[Any]:
-        return [_short(x, end - start), ("bottom" if above else "top") + ("_left" if rightward else "_right")]
+    def label(x: float, anchor: str) -> list[Any]:
+        return [_short(x, end - start), anchor]
 
-    room = has_room(c.upper_risk)
-    at_end = has_room(c.upper_risk, 0.6)  # the budget's label is shorter, and clear of the curve there
+    room_on_right = share(c.upper_risk) <= 0.58
     labels = {
-        "risk_label": label(c.upper_risk, above=not room, rightward=room),
-        "budget_label": label(end if at_end else start, room, not at_end),
-        "loss_label": label(c.gibbs_loss, False, has_room(c.gibbs_loss, 0.35)),  # away from the drop line
-        "band_label": label(low if has_room(low) else c.upper_risk, False, has_room(low)),
+        "risk_label": label(c.upper_risk, "top_left" if room_on_right else "bottom_right"),
+        "budget_label": label(end, "bottom_right") if room_on_right else label(start, "top_left"),
+        "loss_label": label(c.gibbs_loss, "top_left" if share(c.gibbs_loss) <= 0.35 else "top_right"),
     }
     if pinsker:
-        labels["pinsker_label"] = label(end, False, False) if has_room(low) else label(start, False, True)
-    elif at_end and has_room(c.gibbs_loss, 0.2):
-        labels["excluded_label"] = label(end, True, False)
-    if pinsker or (not room and has_room(low, 0.3)):  # on a phone, it would touch another label
-        del labels["band_label"]
+        labels["pinsker_label"] = label(end, "top_right") if share(low) <= 0.5 else label(start, "top_left")
     return labels

@@ -10,7 +10,7 @@ import jinja2
 
 from pacbayes.maths.certificate import Certificate
 from pacbayes.plots import kl_plot
-from pacbayes.plots.canvas import COLOUR, FONT, TICKS, Marks, themed
+from pacbayes.plots.canvas import COLOUR, FONT, FONT_SIZE, TICKS, Marks, themed
 
 _WIDTH, _HEIGHT = 640, 340  # of a picture that stands alone, without its caption
 _CAPTION_LENGTH, _CAPTION_LINE = 78, 20  # characters on a line, and pixels from one line to the next
@@ -23,7 +23,9 @@ _TEMPLATE = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
-).get_template("kl_plot.svg", globals={"COLOUR": COLOUR, "FONT": FONT, "plot": kl_plot})
+).get_template(
+    "kl_plot.svg", globals={"COLOUR": COLOUR, "FONT": FONT, "FONT_SIZE": FONT_SIZE, "plot": kl_plot}
+)
 
 
 class _Axis(NamedTuple):
@@ -58,7 +60,10 @@ def certificate_svg(certificate: Certificate) -> str:
 
 
 def standalone_svg(marks: Marks, caption: str = "", warnings: Sequence[str] = ()) -> str:
-    """A picture that needs no style sheet, for a file or for someone else's page."""
+    """A picture that needs no style sheet, for a file or for someone else's page.
+
+    `x_label` and `y_label` in the marks replace the titles of the axes.
+    """
     lines = [("ink", line) for line in textwrap.wrap(caption, _CAPTION_LENGTH)]
     lines += [("alarm", line) for text in warnings for line in textwrap.wrap(text, _CAPTION_LENGTH)]
     above = _CAPTION_LINE * len(lines) + (16 if lines else 4)

@@ -35,7 +35,7 @@ def test_the_curve_is_kl():
 def test_a_loss_of_one_has_no_crossing():
     marks = kl_marks(certify_summary(1, 1, 100))
     assert marks["data"]["crossing"]["x"] == []
-    assert marks["data"]["risk_label"]["text"] == ["no crossing: risk ≤ 100%"]
+    assert marks["data"]["risk_label"]["text"] == ["risk ≤ 100%"]
 
 
 @pytest.mark.parametrize("q", [0, 0.04, 0.5, 1])

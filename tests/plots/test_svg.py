@@ -5,13 +5,11 @@ import numpy as np
 import pytest
 
 from pacbayes import certify, certify_summary
-from pacbayes.plots.canvas import COLOUR
 from pacbayes.plots.kl_plot import kl_marks, kl_truth_marks
 from pacbayes.plots.svg import certificate_svg, standalone_svg
 from pacbayes.views import VIEWS
 from pacbayes.web.visit import Visit
 from tests import cases, oracle
-from tests.running import ROOT
 
 WORKED = certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], 100)
 
@@ -26,7 +24,10 @@ def percent(element, name):
 
 def scale(svg, anchor, name):
     """From a percentage of the frame to a value, as a reader would work it out from the ticks."""
-    ticks = [each for each in svg.find(".//{*}g").iterfind(".//{*}text") if each.get("text-anchor") == anchor]
+    on_axis = [
+        each for each in svg.find(".//{*}g").iterfind(".//{*}text") if each.get("text-anchor") == anchor
+    ]
+    ticks = [each for each in on_axis if each.text[0].isdigit()]
     return np.polynomial.Polynomial.fit([percent(t, name) for t in ticks], [float(t.text) for t in ticks], 1)
 
 
@@ -75,9 +76,15 @@ def test_a_caption_stays_text_and_ends_above_the_plot():
     assert float(lines[-1].get("y")) + 24 < float(svg.find("{*}svg").get("y"))
 
 
-def test_the_colours_are_those_of_the_light_theme():
-    light = (ROOT / "pacbayes/web/styles/theme.css").read_text(encoding="utf-8").split("}")[0]
-    assert COLOUR.items() <= dict(re.findall(r"--(\w+): (#\w+)", light)).items()
+def test_the_picture_has_three_labels_and_names_its_axes():
+    words = [text for text in texts(certificate_svg(WORKED)) if not text[0].isdigit()]
+    assert words[0].startswith("kl(q̂‖p)")
+    assert words[1:] == ["true risk p (error on new data)", "risk ≤ 15.064%", "budget", "q̂ = 0.04"]
+
+
+def test_the_titles_of_the_axes_can_be_replaced():
+    svg = standalone_svg(kl_marks(WORKED) | {"x_label": "wahres Risiko", "y_label": "<kl>"})
+    assert {"wahres Risiko", "<kl>"} <= set(texts(svg))
 
 
 def test_the_first_html_has_the_links_plot_but_a_click_does_not_carry_it():
