@@ -1,0 +1,1 @@
+"""The `<pac-bayes>` figure."""

@@ -1,0 +1,68 @@
+"""Joins the figure's sources into the one script that a page loads."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from rcssmin import cssmin
+from rjsmin import jsmin
+
+from pacbayes.figure.words import LANGUAGES, SHARED
+from pacbayes.formats.numbers import format_value
+from pacbayes.formats.presets import Presets, load_presets
+
+_HERE = Path(__file__).parent
+_MODULE_SYNTAX = re.compile(r"^(import [^;]*;|export (?!default))", re.MULTILINE)
+
+
+@cache
+def stylesheet() -> str:
+    """The styles of the live figure, which the still one uses too."""
+    return str(cssmin((_HERE / "figure.css").read_text(encoding="utf-8")))
+
+
+def presets_json(presets: Presets) -> str:
+    """The `presets` attribute. Every value is text, which the element reads as it reads an attribute."""
+    start = {**presets.start, "prior": presets.prior, "classifiers": presets.classifiers}
+    named = {
+        "posterior": presets.posterior.items(),
+        "errors": presets.errors.items(),
+        "n": zip(presets.n, presets.n, strict=True),
+        "delta": zip(presets.delta, presets.delta, strict=True),
+    }
+    # Pairs, because JavaScript puts an object's keys in another order if they look like numbers.
+    choices = {field: [list(map(format_value, pair)) for pair in pairs] for field, pairs in named.items()}
+    return json.dumps({"start": {field: format_value(start[field]) for field in start}, "choices": choices})
+
+
+@cache
+def classic_script() -> str:
+    """pacbayes.js: the two elements, and what iframes of the app need. A page may load it twice."""
+    host = _HERE.parent / "hosts" / "offline" / "host.js"
+    return f'(()=>{{"use strict";{_joined(host)}}})();\n'
+
+
+@cache
+def widget_module() -> str:
+    """The same elements as a module for anywidget."""
+    return _joined(_HERE / "widget.js")
+
+
+def _joined(last: Path) -> str:
+    """The sources in one scope, so their top-level names must differ. define.js runs after the others.
+
+    rjsmin takes out comments and white space. It cannot read a template literal inside another.
+    """
+    data = {
+        "KEYS": list(LANGUAGES["en"]),  # once, and not in each language
+        "TRANSLATIONS": {name: [words[key] for key in LANGUAGES["en"]] for name, words in LANGUAGES.items()},
+        "SHARED_WORDS": SHARED,
+        "SHIPPED_PRESETS": presets_json(load_presets()),
+        "STYLE_SHEET": stylesheet(),
+    }
+    paths = [*sorted((_HERE / "scripts").glob("*.js")), _HERE / "define.js", last]
+    sources = [f"const {name} = {json.dumps(value)};" for name, value in data.items()]
+    sources += [_MODULE_SYNTAX.sub("", path.read_text(encoding="utf-8")) for path in paths]
+    # A script is decoded with its page's encoding, which may be any, so it must be plain ASCII.
+    return re.sub(r"[^\0-~]", lambda match: json.dumps(match[0])[1:-1], jsmin("\n".join(sources)))

@@ -1,0 +1,104 @@
+// One input: a bar that the reader drags, and its number, which the reader can type.
+/** @import { Figure } from "./types.js" */
+import { roundNumbers } from "./axes.js";
+import { at, box, html, svg, update } from "./dom.js";
+import { MAX_N, parseField, parseNumber } from "./parsing.js";
+import { percent } from "./printing.js";
+import { makeSlider } from "./slider.js";
+import { sum } from "./steps.js";
+
+const HUNDREDTHS = Array.from({ length: 101 }, (_, i) => i / 100);
+
+/**
+ * The inputs that are not shares: the limits of what can be typed, and the stops around the author's value.
+ * @type {Record<string, { low: number, high: string, stops(start: number): number[] }>}
+ */
+const SCALES = {
+  n: { low: 1, high: "1e12", stops: (n) => roundNumbers(Math.min(10, n), Math.min(MAX_N, Math.max(1e6, 10 * n))) },
+  delta: { low: 0, high: "1", stops: (delta) => roundNumbers(Math.min(1e-6, delta), 0.5) },
+  kl_divergence: {
+    low: 0,
+    high: "∞",
+    stops: (kl) => [0, ...roundNumbers(0.1, Math.min(MAX_N, Math.max(1e3, 10 * kl)))],
+  },
+};
+
+/** An exercise states its numbers with enough digits to work from. @param {Figure} figure @param {string} field @param {number} value */
+export function inputText(figure, field, value) {
+  if (field in SCALES) return String(value).replace("Infinity", "∞");
+  return percent(value, figure.ask.length ? 6 : 3);
+}
+
+/**
+ * @param {Figure} figure
+ * @param {HTMLElement} notice where a refused number is explained
+ * @param {{ field: string, name: string, isMovable: boolean, index?: number }} input `index` is the classifier's
+ */
+export function inputCell(figure, notice, { field, name, isMovable, index = -1 }) {
+  const scale = SCALES[field];
+  const stops = scale?.stops(figure.start[field]) ?? HUNDREDTHS;
+  const value = () => (index < 0 ? figure.inputs[field] : figure.inputs[field][index]);
+  const picture = svg("svg", { "aria-hidden": true });
+  const bar = box("bar", picture);
+  const number = html(isMovable ? "input" : "span", { class: "pb-number" });
+  /** @type {number[]} */
+  let others = figure.start.errors?.map((_, i) => Number(i !== index));
+
+  /** @param {number} value */
+  function move(value) {
+    if (index < 0) return figure.move({ [field]: value });
+    if (field === "errors") return figure.move({ errors: figure.inputs.errors.with(index, value) });
+    // The others keep their proportions, which are remembered for the way back from 100%.
+    const rest = figure.inputs[field].with(index, 0);
+    if (sum(rest) > 0) others = rest;
+    figure.move({ [field]: others.map((weight) => (weight / sum(others)) * (1 - value)).with(index, value) });
+  }
+
+  function type() {
+    const text = /** @type {HTMLInputElement} */ (number).value.trim();
+    const isBarePercentage = !scale && parseNumber(text) > 1; // 21 in a box that showed 20%
+    try {
+      move(parseField(field, isBarePercentage ? `${text}%` : text));
+      figure.set();
+    } catch {
+      figure.move({}); // the box shows again the number that the results are for
+      const { low, high } = scale ?? { low: 0, high: "100%" };
+      notice.textContent = figure.say(field === "n" ? "bad_count" : "bad_number", { quantity: name, low, high, text });
+    }
+  }
+
+  if (isMovable) {
+    makeSlider(update(bar, { "aria-label": name }), stops, { value, move, end: figure.set });
+    update(number, { "aria-label": name, inputmode: "decimal", change: type, focus: () => /** @type {HTMLInputElement} */ (number).select() });
+  }
+
+  figure.follow(() => {
+    const text = inputText(figure, field, value());
+    const x = at(
+      scale
+        ? Math.max(
+            0,
+            stops.findLastIndex((stop) => stop <= value()),
+          ) /
+            (stops.length - 1)
+        : value(),
+    );
+    const handle = scale
+      ? svg("circle", { cx: x, cy: "50%", r: "0.5em" })
+      : svg("rect", { x, y: "-12%", width: 5, height: "124%", rx: 2.5, transform: "translate(-2.5)" });
+    const prior =
+      field === "posterior" &&
+      svg("svg", { x: at(figure.inputs.prior[index]), y: "100%" }, svg("path", { d: "m0 1 4 6h-8z" }));
+    update(picture, {}, [
+      svg("rect", { class: "pb-fill", width: x, height: "100%", rx: 2 }),
+      isMovable && handle,
+      prior,
+    ]);
+    if (isMovable) update(bar, { "aria-valuenow": value(), "aria-valuetext": text });
+    Object.assign(number, isMovable ? { value: text } : { textContent: text });
+    number.style.minWidth = `${text.length + 0.5}ch`;
+  });
+
+  const hasBar = isMovable || (index >= 0 && !figure.ask.length);
+  return box(`cell pb-${field}`, hasBar && bar, number);
+}

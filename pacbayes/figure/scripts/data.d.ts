@@ -1,0 +1,6 @@
+// What script.py writes in front of the sources.
+export const KEYS: string[];
+export const TRANSLATIONS: Record<string, string[]>;
+export const SHARED_WORDS: Record<string, string>;
+export const SHIPPED_PRESETS: string;
+export const STYLE_SHEET: string;

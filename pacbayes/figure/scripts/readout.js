@@ -1,0 +1,52 @@
+// The results as text: the four values, the steps that lead to them, and the sentence.
+/** @import { Figure } from "./types.js" */
+import { box, html, update } from "./dom.js";
+import { confidencePercent, printed, riskPercent } from "./printing.js";
+import { VALUES } from "./steps.js";
+
+/** @param {Figure} figure @param {string} name */
+export function valueCard(figure, name) {
+  const number = update(box(name), { "data-value": name });
+  figure.follow(() => number.replaceChildren(printed(figure.certificate, name)));
+  return box("value", box("title", figure.say(name)), number);
+}
+
+/** Each formula, then the same with its numbers, then its value. @param {Figure} figure */
+export function stepList(figure) {
+  const list = box("steps");
+  const short = (/** @type {number} */ number) => Number(number.toPrecision(6));
+  figure.follow(() => {
+    const { posterior, errors, prior, n, delta } = figure.inputs;
+    const values = VALUES.map((name) => printed(figure.certificate, name));
+    const [loss, divergence, budget] = values;
+    const workings = [
+      posterior?.map((q, i) => `${short(q)} × ${short(errors[i])}`).join(" + "),
+      posterior?.map((q, i) => (q ? `${short(q)} ln(${short(q)}/${short(prior[i])})` : 0)).join(" + "),
+      `(${divergence} + ln(2√${n}/${delta}))/${n}`,
+      `max {p : kl(${loss}‖p) ≤ ${budget}}`,
+    ];
+    const steps = VALUES.map((name, i) => {
+      const value = html("b", { class: `pb-${name}` }, values[i]);
+      return workings[i] && box("step", figure.say(`step_${name}`), ` = ${workings[i]} = `, value);
+    });
+    update(list, {}, steps);
+  });
+  return list;
+}
+
+/** @param {Figure} figure */
+export function sentenceText({ say, inputs, certificate }) {
+  const risk = riskPercent(certificate.upper_risk);
+  let key = risk === "100%" ? "nearly_vacuous" : "sentence";
+  if (certificate.upper_risk === 1) key = "vacuous";
+  // The bound goes in last, as an element with its colour, wherever the pattern has a place for it.
+  const pieces = say(key, { confidence: confidencePercent(inputs.delta) }).split(/(\{risk\})/);
+  return pieces.map((piece) => (piece === "{risk}" ? html("b", { class: "pb-upper_risk" }, risk) : piece));
+}
+
+/** @param {Figure} figure */
+export function sentence(figure) {
+  const line = box("sentence");
+  figure.follow(() => update(line, {}, sentenceText(figure)));
+  return line;
+}

@@ -1,0 +1,53 @@
+/** The three vectors, or else a paper's `gibbs_loss` and `kl_divergence`; and `n` and `delta`. */
+export interface Inputs {
+  errors: number[];
+  posterior: number[];
+  prior: number[];
+  gibbs_loss?: number;
+  kl_divergence?: number;
+  n: number;
+  delta: number;
+  [field: string]: any;
+}
+
+/** `gibbs_loss`, `kl_divergence`, `budget` and `upper_risk`. */
+export type Certificate = Record<string, number>;
+
+/** The `presets` attribute. A choice is a name and a value, and each value is written as an attribute is. */
+export interface Presets {
+  start: Record<string, string>;
+  choices: Record<string, [string, string][]>;
+}
+
+/** What the author's attributes say, checked. */
+export interface Setup {
+  start: Inputs;
+  /** The classifiers' names, if they have any. */
+  names: string[];
+  /** For each field with buttons, their names and values. */
+  choices: Record<string, [string, number | number[]][]>;
+  show: string[];
+  controls: string[];
+  ask: string[];
+}
+
+/** The pattern with this key, filled in. */
+export type Say = (key: string, values?: Record<string, unknown>) => string;
+
+/** What the parts of one figure share. */
+export interface Figure extends Setup {
+  say: Say;
+  inputs: Inputs;
+  certificate: Certificate;
+  /** The values that an exercise keeps back. */
+  secret: string[];
+  /** Calls `draw` now, and after each change. */
+  follow(draw: () => void): void;
+  /** Changes some inputs, in the middle of a move. */
+  move(changes: Partial<Inputs>): void;
+  /** Changes some inputs and ends the move, which a screen reader then hears about. */
+  set(changes?: Partial<Inputs>): void;
+}
+
+export type Range = [start: number, end: number];
+export type Child = Node | string | false | undefined;

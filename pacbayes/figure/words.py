@@ -1,0 +1,39 @@
+"""The figure's words, from words.yaml. scripts/words.js reads the same table by the same rules."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import yaml
+
+from pacbayes.maths.errors import field_error
+
+LANGUAGES: dict[str, dict[str, str]] = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+SHARED = LANGUAGES.pop("shared")
+
+
+def words_for(lang: str, labels: Mapping[str, str] | None = None) -> dict[str, str]:
+    """The words for a tag such as es or pt_BR, with an author's own. Any other language gets English."""
+    language = re.split("[-_]", lang.lower())[0]
+    return {**SHARED, **LANGUAGES.get(language, LANGUAGES["en"]), **(labels or {})}
+
+
+def parse_labels(text: str) -> dict[str, str]:
+    """Reads `posterior = ρ; prior = π`. A semicolon that no `key =` follows is part of the label."""
+    labels, known = {}, words_for("en")
+    for entry in re.split(r"[;\n](?=\s*[\w-]+\s*=)", text, flags=re.ASCII):
+        key, _, label = (part.strip() for part in entry.strip().strip(";").partition("="))
+        key = key.replace("-", "_")
+        if key in known and label:
+            labels[key] = label
+        elif key in known:
+            raise field_error("labels", f"has no text for {key!r}. Write {key} = your text")
+        elif key or label:
+            raise field_error("labels", f"has the unknown key {key!r}. The keys are {', '.join(known)}")
+    return labels
+
+
+def fill(words: Mapping[str, str], key: str, **values: object) -> str:
+    """A pattern in which each {name} has become that value, or else that word."""
+    known = {**words, **values}
+    return re.sub(r"\{(\w+)\}", lambda match: str(known.get(match[1], match[0])), words[key])
