@@ -33,6 +33,10 @@ class Presets:
     start: Mapping[str, Any]
     classifiers: tuple[str, ...] = ()  # their names, if they have any
 
+    def __hash__(self) -> int:
+        """For caches. The generated method would fail on the mappings."""
+        return hash(self.prior)
+
     def named(self, field: str) -> Mapping[str, Vector]:
         """The vectors that a field can name. A prior can be any of the posteriors."""
         return self.errors if field == "errors" else self.posterior
@@ -52,8 +56,8 @@ def load_presets(path: str | os.PathLike[str] | None = None) -> Presets:
     return yaml_tree.load(Path(path) if path else yaml_tree.shipped("presets.yaml"), read_presets)
 
 
-def read_presets(tree: Any) -> Presets:
-    top = yaml_tree.mapping("the file", tree, ("prior", *CONTROLS, "start"), optional=["classifiers"])
+def read_presets(tree: Any, called: str = "the file") -> Presets:
+    top = yaml_tree.mapping(called, tree, ("prior", *CONTROLS, "start"), optional=["classifiers"])
     prior = _vector("prior", top["prior"], checks.weights)
     choices: dict[str, Any] = {
         "posterior": _named("posterior", top["posterior"], checks.weights, len(prior)),

@@ -43,6 +43,23 @@ def test_a_public_host_is_an_address_for_the_qr_code():
     ]
 
 
+@pytest.mark.parametrize(
+    ("given", "origin"),
+    [
+        ("Bücher.example:8080", "xn--bcher-kva.example:8080"),
+        ("https://faß.example/x", "xn--fa-hia.example:443"),
+    ],
+)
+def test_a_public_host_is_matched_as_a_browser_spells_it(given, origin):
+    assert origin in network.allowed_origins(5006, False, [given])
+    assert origin.removesuffix(":443") in network.public_urls([given])[0]
+
+
+def test_a_public_host_that_is_no_name_is_refused():
+    with pytest.raises(ValueError, match="--public-host is 'bü cher'"):
+        network.public_urls(["bü cher"])
+
+
 def test_the_websocket_handler_is_swapped_where_bokeh_has_one(monkeypatch):
     monkeypatch.setattr(urls, "per_app_patterns", list(urls.per_app_patterns))
     websocket.install_handler()

@@ -9,9 +9,11 @@ import socket
 import subprocess
 import sys
 import urllib.request
+from contextlib import nullcontext
 
 import psutil
 import pytest
+from bokeh.util.token import get_token_payload
 from bs4 import BeautifulSoup
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
@@ -41,6 +43,31 @@ def accepts(server, origin):
         return True
 
     return asyncio.run(connect())
+
+
+@pytest.mark.parametrize("launch", ["pacbayes", pytest.param("panel", marks=pytest.mark.slow)])
+def test_the_page_holds_neither_cookies_nor_the_authorization_header(server, launch):
+    with Server.panel(ROOT / "app.py") if launch == "panel" else nullcontext(server) as running:
+        page = get(f"{running.url}?n=200", Cookie="login=hunter2", Authorization="Bearer hunter2")[0].decode()
+        assert accepts(running, running.origin)
+    payload = get_token_payload(re.search(r'"token":"([^"]+)"', page)[1])
+    assert payload["arguments"] == {"n": [b"200"]}
+    assert "hunter2" not in f"{payload}{page}"
+
+
+def test_the_autoload_script_holds_no_credentials_either(server):
+    url = f"{server.url}/autoload.js?bokeh-autoload-element=1"
+    script = get(url, Cookie="login=hunter2", Authorization="Bearer hunter2")[0].decode()
+    assert "hunter2" not in str(get_token_payload(re.search(r'"token":\s*"([^"]+)"', script)[1]))
+
+
+@pytest.mark.slow
+def test_a_signed_token_is_still_accepted_without_its_credentials():
+    signing = Server.panel(ROOT / "app.py")
+    signing.command += ["--session-ids=signed"]
+    signing.popen["env"] = os.environ | {"BOKEH_SECRET_KEY": "a-key-for-this-test-alone-0123456789"}
+    with signing:
+        assert asyncio.run(Visitor().join(signing, "posterior=Point")).fragments["=upper_risk"] == POINT[3]
 
 
 def listening_on(server):

@@ -10,6 +10,7 @@ from bokeh.document import Document
 
 from pacbayes.formats.presets import CONTROLS
 from pacbayes.hosts.panel.channel import MessageChannel
+from pacbayes.hosts.panel.token import without_credentials
 from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web import assets, templating
@@ -49,6 +50,7 @@ def serve_page(
             script=assets.script(tuple(views), Path(__file__).with_name("preview.js")),
             preview_suffix=preview_suffix,
             preview_fields=list(CONTROLS),
+            without_credentials=without_credentials,
         )
         document.on_session_destroyed(lambda _: visit.cancel_work())
         content = MessageChannel(visit, margin=0)

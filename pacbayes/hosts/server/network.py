@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
+import idna
 import ifaddr
 
 from pacbayes.web.shell import is_local
@@ -31,22 +32,27 @@ def own_addresses() -> list[str]:
     """The IPv4 addresses that another machine could use, the likeliest for a classroom first: that of the
     default route, unless it is a VPN's."""
     routed = set(" ".join(_DEFAULT_ROUTE.findall(routing_table())).split())
-    found = [
-        (
-            adapter.nice_name.lower().startswith(_VIRTUAL),
-            routed.isdisjoint([adapter.name, ip.ip]),
-            ipaddress.ip_address(ip.ip).is_link_local,
-            ip.ip,
-        )
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str) and not ipaddress.ip_address(ip.ip).is_loopback
-    ]
-    return [address for *_, address in sorted(found, key=lambda entry: entry[:3])]
+    ranks = {}
+    for adapter in ifaddr.get_adapters():
+        is_virtual = adapter.nice_name.lower().startswith(_VIRTUAL)
+        for address in (ipaddress.ip_address(each.ip) for each in adapter.ips if isinstance(each.ip, str)):
+            is_routed = adapter.name in routed or str(address) in routed
+            if not address.is_loopback:
+                ranks[str(address)] = is_virtual, not is_routed, address.is_link_local
+    return sorted(ranks, key=lambda address: ranks[address])
 
 
 def _split(public_host: str) -> SplitResult:
-    return urlsplit(public_host if "://" in public_host else f"//{public_host}")
+    """Its parts, with the host's name as a browser sends it: bücher.example is xn--bcher-kva.example."""
+    parts = urlsplit(public_host if "://" in public_host else f"//{public_host}")
+    if parts.netloc.isascii():
+        return parts
+    name, colon, port = parts.netloc.partition(":")
+    try:
+        ascii_name = idna.encode(name, uts46=True).decode()  # Python's own codec would turn ß into ss
+    except idna.IDNAError as error:
+        raise ValueError(f"--public-host is {public_host!r}, which is not a host's name: {error}") from None
+    return parts._replace(netloc=ascii_name + colon + port)
 
 
 def public_urls(public_hosts: Iterable[str]) -> list[str]:

@@ -61,6 +61,9 @@ def run(
         num_procs=processes,
         extra_patterns=routes.routes(presets, files),
         compress_response=True,
+        # Bokeh would copy these into a token that scripts can read, in the page and in /app/autoload.js.
+        include_headers=[],
+        include_cookies=[],
     )
     stopping.stop_on_signals()  # again, because Panel has just set a handler of its own
     server.start()
