@@ -92,10 +92,11 @@ def kl_figure(truth: bool = False) -> Any:
     return plot
 
 
-def kl_marks(c: Certificate, pinsker: bool = False) -> Marks:
+def kl_marks(c: Certificate, pinsker: bool = False, x_range: Range | None = None) -> Marks:
     low, level = kl_lower(c.gibbs_loss, c.budget), _budget_height(c)
     relaxed = BOUNDS["pinsker"].risk(c, 1)
-    x_ranges = ranges.risk_ranges(low, min(1, relaxed) if pinsker else c.upper_risk)
+    high = min(1, relaxed) if pinsker else c.upper_risk
+    x_ranges = [x_range] if x_range else ranges.risk_ranges(low, high)
     narrowest = min(x_ranges, key=lambda r: r[1] - r[0])
     widest = min(start for start, _ in x_ranges), max(end for _, end in x_ranges)
     curve = _curve(c.gibbs_loss, narrowest, widest)
