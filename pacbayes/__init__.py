@@ -13,7 +13,7 @@ from pacbayes.learning.model import certify_ensemble, certify_model
 from pacbayes.learning.result import ModelCertificate
 from pacbayes.maths.bernoulli import kl
 from pacbayes.maths.bounds import compare_bounds
-from pacbayes.maths.certificate import Certificate, certify, certify_summary
+from pacbayes.maths.certificate import Certificate, certify, certify_summary, notebook_plots
 from pacbayes.maths.gaussian import certify_gaussian, gaussian_kl
 from pacbayes.maths.holdout import holdout_bound
 from pacbayes.maths.inverse import kl_lower, kl_upper
@@ -68,6 +68,15 @@ _ON_FIRST_USE = {
 with suppress(ImportError):  # `from pacbayes import *` must work without scikit-learn
     if find_spec("sklearn"):
         __all__ += ["CertifiedClassifier"]
+
+
+def _kl_plot(certificate: Certificate) -> str:
+    from pacbayes.plots.svg import certificate_svg  # which is slow to import
+
+    return certificate_svg(certificate)
+
+
+notebook_plots.append(_kl_plot)
 
 
 def __getattr__(name: str) -> Any:

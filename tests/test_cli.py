@@ -112,7 +112,7 @@ def test_format_1_verifies_for_good(command, path):
         (["upper_risk"], 1 - 1e-8, 1, "upper_risk is"),
         (["vote", "tandem"], 0.9, 1, "vote.tandem is"),
         (["vote", "posterior", 1], 2, 1, "vote.posterior[1] is"),
-        (["inputs", "n"], 2, 1, "budget is"),
+        (["inputs", "delta"], 2, 1, "budget is"),
         (["inputs", "tandem_loss"], 0.5, 1, "tandem_loss"),
         (["uniform_vote", "holdout_bound"], 0.9, 1, "uniform_vote.holdout_bound is"),
         (["inputs", "uniform_vote_mistakes"], 0, 1, "uniform_vote.error is"),
@@ -136,7 +136,7 @@ def test_verify_names_the_field_that_differs(command, tmp_path, keys, factor, co
 def test_a_bound_that_no_input_supports_does_not_verify(command, tmp_path):
     saved = json.loads((ROOT / "tests/formats/format-1-table.json").read_text())
     (path := tmp_path / "c.json").write_text(json.dumps(saved | {"uniform_vote": {"holdout_bound": 0.001}}))
-    assert "uniform_vote is" in command("verify", path).stderr
+    assert "'uniform_vote' is an unknown key" in command("verify", path).stderr
 
 
 def test_the_uniform_vote_and_its_hold_out_bound_come_first(command):

@@ -29,6 +29,7 @@ def certify(as_json: bool, **inputs: Any) -> None:
 @options.delta
 @options.typed("--draws", numbers.parse_count, "M", help="Classifiers sampled, for a Monte Carlo loss.")
 @options.typed("--draws-delta", numbers.parse_probability, "D", help="δ for --draws.  [default: 0.01]")
+@options.typed("--candidates", numbers.parse_count, "G", default="1", help="Priors tried, which share δ.")
 @options.as_json
 def certify_summary(as_json: bool, **inputs: Any) -> None:
     """Certify from a Gibbs loss and a KL, as a paper reports them."""
@@ -43,10 +44,10 @@ def certify_summary(as_json: bool, **inputs: Any) -> None:
 @click.argument("certificate", type=options.FILE)
 def verify(certificate: Path) -> None:
     """Recompute a saved certificate; exit with 1 if a value differs."""
-    from pacbayes.formats import text  # which is slow to import
+    from pacbayes.formats import text, verification  # `text` is slow to import
 
     try:
-        differences = record.verify(text.decode(text.read_bytes(certificate, record.MAX_BYTES)))
+        differences = verification.verify(text.decode(text.read_bytes(certificate, verification.MAX_BYTES)))
     except ValueError as error:
         raise ValueError(f"{certificate}: {error}") from None
     if differences:

@@ -1,17 +1,18 @@
 """`ModelCertificate`: the bounds for a fitted model, and the sentence that states them."""
 
+import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
+from pacbayes.learning import record
+from pacbayes.learning.record import Method
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import Certificate, rows
 from pacbayes.maths.holdout import class_bounds, holdout_bound, why_worthless
-from pacbayes.maths.vote import VoteCertificate, vote_rows
-
-Method = Literal["holdout", "linear", "kernel", "gaussian_process", "out_of_bag"]
+from pacbayes.maths.vote import VoteCertificate, first_order_bound, vote_rows
 
 INDEPENDENT = "The rows must be independent draws from the distribution that the classifier will meet."
 _POSTERIORS = {
@@ -20,6 +21,11 @@ _POSTERIORS = {
     "gaussian_process": "the Laplace posterior of a Gaussian process",
 }
 _CLASSES_IN_SENTENCE = 4
+_SAVED = "method", "n", "delta", "candidates", "mistakes", "class_sizes", "class_mistakes"
+_OLD_VOTE_NOTE = (
+    "An earlier release made this certificate, and kept no statistics of pairs of members. So only the "
+    "first-order bound on the vote is recorded. Call certify_model again to record the other two."
+)
 
 
 @dataclass(frozen=True)
@@ -73,9 +79,19 @@ class ModelCertificate:
 
     def to_json(self) -> str:
         """The bounds, and the counts and statistics that they follow from, for `pacbayes verify`."""
-        from pacbayes.learning.record import to_json  # which imports this module
-
-        return to_json(self)
+        inputs = {key: getattr(self, key) for key in _SAVED}
+        inputs["classes"] = [str(name) for name in self.classes]
+        notes = self.notes
+        if gibbs := self.gibbs:
+            inputs["gibbs_loss"] = gibbs.gibbs_loss
+            inputs["kl_divergence"] = "inf" if gibbs.kl_divergence == math.inf else gibbs.kl_divergence
+        if vote := self.vote:
+            inputs |= {"posterior": vote.posterior.tolist(), **vote.pairs._asdict()}
+            if not vote.pairs.pair_n and min(vote.tandem, vote.c_bound) < 1:
+                notes = (*notes, _OLD_VOTE_NOTE)
+        bounds = record.bounds(inputs)
+        sentence = str(replace(self, model_risk=bounds["model_risk"]))  # an older pickle's can differ
+        return record.to_json({"sentence": sentence, **bounds, "inputs": inputs, "notes": notes})
 
     def __str__(self) -> str:
         confidence = f"{printing.confidence_percent(self.delta)} confidence"
@@ -143,6 +159,6 @@ def _class_claim(risks: dict[Any, float]) -> str:
 
 
 def from_gibbs(method: Method, gibbs: Certificate, *notes: str) -> ModelCertificate:
-    """Wherever the posterior's vote errs, at least half of the posterior does."""
-    risk = min(1.0, 2 * gibbs.upper_risk)
+    """For a model that is its posterior's vote."""
+    risk = first_order_bound(gibbs)
     return ModelCertificate(method, risk, gibbs, None, (INDEPENDENT, *notes), gibbs.n, gibbs.delta)

@@ -1,5 +1,6 @@
-"""The betting bound, for one fixed predictor with losses in [0, 1] (Waudby-Smith and Ramdas; Orabona and Jun).
+"""The betting bound, for one fixed predictor with losses in [0, 1].
 
+The method is Waudby-Smith and Ramdas's, and Orabona and Jun's; the bets are ours.
 For losses x₁ … xₙ and a candidate mean m, a gambler who bets that the losses fall below m ends with
 
     W(m) = the mean over the bets b of Πᵢ (1 + b·(m − xᵢ)/(1 − m)).

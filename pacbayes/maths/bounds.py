@@ -32,14 +32,19 @@ def _xi(n: int) -> float:
     return (1 + math.fsum(terms.tolist())) * (1 + n * 2.0**-52)
 
 
+def _complexity(c: Certificate) -> float:
+    """KL + ln(1/δ), where the candidates share δ."""
+    return c.kl_divergence + math.log(c.candidates) - math.log(c.delta)
+
+
 def _kl_with(constant: float, c: Certificate) -> float:
     """The certificate with `constant` in place of 2√n."""
-    return steps.upper_risk(c.gibbs_loss, (c.kl_divergence + math.log(constant) - math.log(c.delta)) / c.n)
+    return steps.upper_risk(c.gibbs_loss, (_complexity(c) + math.log(constant)) / c.n)
 
 
 def _catoni(c: Certificate, catoni_c: float) -> float:
     # ln(1/δ) can be near 0, and then a relative margin misses the absolute error in KL.
-    complexity = (c.kl_divergence + steps.ROUNDING_MARGIN - math.log(c.delta)) / c.n
+    complexity = (_complexity(c) + steps.ROUNDING_MARGIN) / c.n
     return math.expm1(-catoni_c * c.gibbs_loss - complexity) / math.expm1(-catoni_c)
 
 

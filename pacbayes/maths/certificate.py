@@ -12,7 +12,8 @@ this for the largest p, in four steps. Their formulas, and the care for rounding
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
@@ -72,6 +73,8 @@ class Certificate:
         The chance that the bound fails, `draws_delta` aside.
     sampled_loss, draws, draws_delta : float, int and float, or None
         The Monte Carlo estimate of the loss, its number of draws and its share of the confidence.
+    candidates : int
+        How many priors were tried. The budget then uses δ/`candidates`, and the confidence stays the same.
     """
 
     gibbs_loss: float
@@ -83,6 +86,7 @@ class Certificate:
     sampled_loss: float | None = None
     draws: int | None = None
     draws_delta: float | None = None
+    candidates: int = 1
 
     @property
     def confidence(self) -> float:
@@ -95,10 +99,12 @@ class Certificate:
         return self.upper_risk == 1
 
     def _repr_html_(self) -> str:
-        from pacbayes.plots.svg import certificate_svg  # late, so that `import pacbayes` stays quick
-
         table = printing.html_table([*rows(self), ("Sample size", str(self.n))], sentence(self))
-        return table + certificate_svg(self)
+        return table + "".join(plot(self) for plot in notebook_plots)
+
+
+# What a notebook shows under a certificate's values. `pacbayes/__init__.py` adds the kl plot.
+notebook_plots: list[Callable[[Certificate], str]] = []
 
 
 def certify_summary(
@@ -109,6 +115,7 @@ def certify_summary(
     *,
     draws: int | None = None,
     draws_delta: float = 0.01,
+    candidates: int = 1,
 ) -> Certificate:
     """Certify from the numbers that a paper reports.
 
@@ -127,6 +134,9 @@ def certify_summary(
         loss is then first raised to kl_upper(loss, ln(2/draws_delta)/draws).
     draws_delta : float
         The confidence that is spent on `draws`.
+    candidates : int
+        If the prior is the best of several that were fixed without these examples, how many. Both `delta`
+        and `draws_delta` are then shared among them, and the confidence stays the same.
 
     Examples
     --------
@@ -138,17 +148,22 @@ def certify_summary(
     kl_divergence = checks.number("kl_divergence", kl_divergence)
     n, delta = checks.count("n", n), checks.probability("delta", delta)
     draws_delta = checks.probability("draws_delta", draws_delta)
+    candidates = checks.count("candidates", candidates)
+    choice = math.log(candidates)  # adding ln G is the same as dividing a δ by G
+    budget = steps.budget(kl_divergence + choice, n, delta)
     if draws is None:
-        budget = steps.budget(kl_divergence, n, delta)
-        return Certificate(gibbs_loss, kl_divergence, budget, steps.upper_risk(gibbs_loss, budget), n, delta)
+        upper_risk = steps.upper_risk(gibbs_loss, budget)
+        return Certificate(gibbs_loss, kl_divergence, budget, upper_risk, n, delta, candidates=candidates)
 
     draws = checks.count("draws", draws)
     if delta + draws_delta >= 1:
         cause = f" is {delta + draws_delta:g}, which leaves no confidence. Their sum must be below 1"
         raise InputError(Field("delta"), " + ", Field("draws_delta"), cause)
-    corrected = steps.upper_risk(gibbs_loss, (math.log(2) - math.log(draws_delta)) / draws)
-    certificate = certify_summary(corrected, kl_divergence, n, delta)
-    return replace(certificate, sampled_loss=gibbs_loss, draws=draws, draws_delta=draws_delta)
+    raised_loss = steps.upper_risk(gibbs_loss, (choice + math.log(2) - math.log(draws_delta)) / draws)
+    upper_risk = steps.upper_risk(raised_loss, budget)
+    return Certificate(
+        raised_loss, kl_divergence, budget, upper_risk, n, delta, gibbs_loss, draws, draws_delta, candidates
+    )
 
 
 # The rest is how pages and reports put a certificate into words.
@@ -174,7 +189,15 @@ _DRAWS = "Each draw is an independent classifier from the final posterior, score
 
 
 def assumptions(certificate: Certificate) -> tuple[str, ...]:
-    return (*ASSUMPTIONS, _DRAWS) if certificate.draws else ASSUMPTIONS
+    independent, prior, *others = ASSUMPTIONS
+    if certificate.candidates > 1:
+        prior = (
+            f"The prior is one of {certificate.candidates:,} candidates, which share δ. All of them, and the "
+            "classifiers that they are over, were chosen without those n examples."
+        )
+    if certificate.draws:
+        others.append(_DRAWS)
+    return independent, prior, *others
 
 
 def printed(certificate: Certificate) -> dict[str, str]:

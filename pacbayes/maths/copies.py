@@ -119,8 +119,9 @@ def _has_neighbour(columns: list[Floats]) -> NDArray[np.bool_]:
 
     positions = np.column_stack([_positions(column) for column in columns])
     points, point_of_row, sharers = np.unique(positions, axis=0, return_inverse=True, return_counts=True)
-    distances, _ = KDTree(points).query(points, k=[2], p=np.inf, distance_upper_bound=1.5)
-    near: NDArray[np.bool_] = (sharers > 1) | np.isfinite(distances[:, 0])
+    # The distances are whole numbers, so `eps` changes no answer. It ends each search at the first neighbour.
+    distances, _ = KDTree(points).query(points, k=2, eps=0.25, p=np.inf, distance_upper_bound=1.5)
+    near: NDArray[np.bool_] = (sharers > 1) | np.isfinite(distances)[:, 1]
     return near[point_of_row.ravel()]
 
 
@@ -134,5 +135,6 @@ def _positions(column: Floats) -> NDArray[np.int_]:
         # The steps between the logarithms of counts shrink, but steadily.
         before, after = nearby[:, _NEARBY_GAPS - 1], nearby[:, _NEARBY_GAPS + 1]
         is_steady = (before >= gaps) & (gaps >= after) & (before < 2.5 * after)
-    widths = np.where(is_smallest | is_steady, 1, 2)
-    return np.concatenate([[0], np.cumsum(widths)])[value_of_row]
+    positions = np.zeros(len(values), np.int_)
+    positions[1:] = np.where(is_smallest | is_steady, 1, 2).cumsum()
+    return positions[value_of_row]

@@ -120,6 +120,11 @@ def _rounding(m: int) -> float:
     return (m + 64) * 2.0**-52
 
 
+def first_order_bound(gibbs: Certificate) -> float:
+    """Wherever the posterior's vote errs, at least half of the posterior does."""
+    return min(1.0, 2 * gibbs.upper_risk)
+
+
 def bound_vote(gibbs: Certificate, posterior: Floats, pairs: PairStatistics) -> VoteCertificate:
     tandem_loss, disagreement, pair_n = pairs
     # 1 − W cancels where nearly all voters err, so the disagreement's error scales with the loss.
@@ -144,8 +149,7 @@ def bound_vote(gibbs: Certificate, posterior: Floats, pairs: PairStatistics) -> 
 
     posterior = posterior / math.fsum(posterior.tolist())
     posterior.flags.writeable = False
-    first_order = min(1.0, 2 * gibbs.upper_risk)
-    return VoteCertificate(gibbs, posterior, None, first_order, tandem, c_bound, pairs=pairs)
+    return VoteCertificate(gibbs, posterior, None, first_order_bound(gibbs), tandem, c_bound, pairs=pairs)
 
 
 def least_vote_bound(vote: VoteCertificate) -> float:

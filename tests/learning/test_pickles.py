@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pacbayes import compare_bounds
-from pacbayes.formats.record import verify
+from pacbayes.formats.verification import verify
 
 OLD = pickle.loads(Path(__file__).with_name("release-3ca8a34.pickle").read_bytes())
 MODELS = {name: each for name, each in OLD["certificates"].items() if hasattr(each, "method")}

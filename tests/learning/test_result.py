@@ -19,7 +19,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 from pacbayes import CertifiedClassifier, certify_model, certify_summary
-from pacbayes.formats.record import verify
+from pacbayes.formats.verification import verify
 from pacbayes.learning import record
 from pacbayes.learning.result import from_gibbs
 
@@ -181,7 +181,7 @@ def test_a_new_checksum_does_not_save_a_bound_that_the_inputs_do_not_give(kind):
     bounds = {key: saved[key] for key in ("model_risk", "class_risks", "gibbs", "vote")}
     for change in [*with_one_number_changed(bounds), {"inputs": saved["inputs"] | {"candidates": 5}}]:
         edited = saved | change
-        assert is_refused(edited | {"checksum": record.expected_fields(edited)["checksum"]})
+        assert is_refused(edited | {"checksum": record.checksum(edited)})
 
 
 def test_a_record_verifies_in_another_layout_and_with_an_infinite_kl():
