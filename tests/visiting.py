@@ -20,11 +20,11 @@ class Screen:
         self.another = partial(Screen, views=views, presets=presets, **settings)
         self.fragments, self.updates = {}, []
         self.visit.open(query)
-        self.visit.subscribers += [self.fragments.update, self.updates.append]
+        self.visit.publisher.subscribers += [self.fragments.update, self.updates.append]
         self.act("hello", "http://teach.example/app")
 
     def act(self, name, value=""):
-        self.visit.act(name, str(value), message=name)
+        self.visit.act(name, str(value), message_id=name)
         assert self.updates[-1]["answers"] == name
         assert not [alert for alert in self.alerts if "That did not work" in alert]
         return self

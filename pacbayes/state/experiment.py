@@ -3,61 +3,16 @@
 import os
 from typing import Any
 
-import numpy as np
 import param
-from param.parameterized import Event
 
-from pacbayes.formats.numbers import format_value
-from pacbayes.formats.presets import CONTROLS, Presets, find_name, load_presets, parse_names
+from pacbayes.formats.presets import Presets, load_presets, parse_names
 from pacbayes.maths import checks, steps
 from pacbayes.maths.certificate import Certificate, certify_summary
 from pacbayes.maths.checks import Floats
-from pacbayes.maths.errors import Field, InputError
+from pacbayes.state.selector import PresetSelector, keep_options_current, resolve
 
-FIELDS = (*CONTROLS, "prior", "classifiers")
-VECTORS = ("posterior", "prior", "errors")
-
-
-def resolve(presets: Presets, field: str, value: Any) -> Any:
-    """The checked number or array that a field's value stands for."""
-    if field == "n":
-        return checks.count(field, value)
-    if field == "delta":
-        return checks.probability(field, value)
-    if isinstance(value, str):
-        choices = presets.named(field)
-        name = find_name(choices, value)
-        if name is None:
-            cause = f" is {value[:40]!r}, but must be numbers or one of {', '.join(choices)}"
-            raise InputError(Field(field), cause)
-        return np.array(choices[name])
-    if field == "prior" and value is None:
-        return None
-    return (checks.vector if field == "errors" else checks.weights)(field, value)
-
-
-class _OpenSelector(param.Selector[Any]):
-    """Offers the presets, and accepts any valid value. Param's own open Selector accepts anything, and
-    adds it to the choices for good."""
-
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(check_on_set=True, allow_refs=True, **settings)
-
-    def _validate(self, val: Any) -> None:
-        if not isinstance(self.owner, Experiment):
-            return
-        field = str(self.name)
-        resolve(self.owner.presets, field, val)
-        # A widget resets a value that is not among its options, so give it the new option first.
-        self.owner._offered[field] = getattr(self.owner, field), val  # noqa: SLF001
-        for watcher in self.watchers.get("objects", []):
-            watcher.fn(Event("objects", field, self.owner, Experiment, self.objects, self.objects, "set"))
-
-    def get_range(self) -> dict[str, Any]:
-        """What a widget offers: the presets, and the last two values, whatever they are."""
-        own: tuple[Any, ...] = getattr(self.owner, "_offered", {}).get(self.name, ())
-        values = [value for value in (*self.objects, *own) if value is not None or own[-1] is None]
-        return {format_value(value) or "uniform": value for value in values}
+FIELDS = ("posterior", "errors", "n", "delta", "prior", "classifiers")
+VECTORS = ("posterior", "prior", "errors")  # the fields that have a number for each classifier
 
 
 class Experiment(param.Parameterized):
@@ -86,22 +41,20 @@ class Experiment(param.Parameterized):
     0.037183
     """
 
-    posterior = _OpenSelector(label="Posterior", doc="Q: each classifier's weight, after seeing the data.")
-    errors = _OpenSelector(label="Training errors", doc="The share that each classifier gets wrong.")
-    n = _OpenSelector(label="Sample size", doc="n: how many independent examples the errors were counted on.")
-    delta = _OpenSelector(label="Failure probability δ", doc="The chance of a false certificate.")
-    prior = _OpenSelector(label="Prior", doc="P: a weight for each classifier, fixed without the data.")
+    posterior = PresetSelector("Posterior", "Q: each classifier's weight, after seeing the data.")
+    errors = PresetSelector("Training errors", "The share that each classifier gets wrong.")
+    n = PresetSelector("Sample size", "n: how many independent examples the errors were counted on.")
+    delta = PresetSelector("Failure probability δ", "The chance of a false certificate.")
+    prior = PresetSelector("Prior", "P: a weight for each classifier, fixed without the data.")
     classifiers = param.String("", label="Classifiers", doc="Their names, with commas between them.")
 
     def __init__(self, *, presets: str | os.PathLike[str] | Presets | None = None, **values: Any) -> None:
-        super().__init__(**{key: values.pop(key) for key in values.keys() - FIELDS})  # type: ignore[no-untyped-call]
+        # The selectors check each value against the presets, so those are loaded first.
         self.presets = presets if isinstance(presets, Presets) else load_presets(presets)
-        self._offered: dict[str, tuple[Any, ...]] = {}
-        for field in CONTROLS:
-            self.param[field].objects = list(getattr(self.presets, field))
-        self.param["prior"].objects = [self.presets.prior]
-        self.param.update(starting_values(self.presets) | values)
-        self.certificate()  # the lengths can only be checked together
+        super().__init__(**(starting_values(self.presets) | values))  # type: ignore[no-untyped-call]
+        keep_options_current(self)
+        # Each of these raises an error if the fields disagree on the number of classifiers.
+        self.certificate()
         classifier_names(self)
 
     @param.depends("posterior", "errors")
@@ -133,27 +86,38 @@ class Experiment(param.Parameterized):
 
 
 def starting_values(presets: Presets) -> dict[str, Any]:
+    """The value of each field in a new experiment."""
     return {**presets.start, "prior": presets.prior, "classifiers": ",".join(presets.classifiers)}
 
 
 def has_preset_prior(experiment: Experiment) -> bool:
+    # The presets' prior is a tuple. With an array, == would compare entry by entry.
     return isinstance(experiment.prior, tuple) and experiment.prior == experiment.presets.prior
 
 
 def vector_of(experiment: Experiment, field: str) -> Floats:
-    """The numbers in one of VECTORS."""
+    """The numbers of the posterior, the prior or the errors, which may have been set by a preset's name."""
+    if field == "prior":
+        return _prior_weights(experiment)
     numbers: Floats = resolve(experiment.presets, field, getattr(experiment, field))
-    if field != "prior":
-        return numbers
-    size = vector_of(experiment, "posterior").size
-    fits = not has_preset_prior(experiment) or numbers.size == size
-    return checks.weights_or_uniform("prior", numbers if fits else None, "posterior", size)
+    return numbers
+
+
+def _prior_weights(experiment: Experiment) -> Floats:
+    """Uniform if the prior is None, or if it is the presets' prior for another number of classifiers."""
+    weights = resolve(experiment.presets, "prior", experiment.prior)
+    count = vector_of(experiment, "posterior").size
+    if has_preset_prior(experiment) and weights.size != count:
+        weights = None
+    return checks.weights_or_uniform("prior", weights, "posterior", count)
 
 
 def classifier_names(experiment: Experiment) -> tuple[str, ...]:
-    """One name for each classifier, or none. The presets' names are only for the presets' number of them."""
-    names, size = parse_names(experiment.classifiers), vector_of(experiment, "posterior").size
-    if not names or (names == experiment.presets.classifiers and len(names) != size):
-        return ()
-    checks.same_length("classifiers", len(names), "posterior", size)
+    """One name for each classifier, or no names at all."""
+    names = parse_names(experiment.classifiers)
+    count = vector_of(experiment, "posterior").size
+    if names == experiment.presets.classifiers and len(names) != count:
+        return ()  # the presets' names are for another number of classifiers
+    if names:
+        checks.same_length("classifiers", len(names), "posterior", count)
     return names

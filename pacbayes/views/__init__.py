@@ -9,4 +9,3 @@ from pacbayes.views.train.view import Train
 from pacbayes.web.view import View
 
 VIEWS: tuple[type[View], ...] = (ExperimentView, Train, Compare, Lessons, DataView, Tour)
-ALIASES = {old: new for view in VIEWS for old, new in view.aliases.items()}

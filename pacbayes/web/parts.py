@@ -2,46 +2,57 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 
 import param
 from param.parameterized import Event
 
-from pacbayes.web.templating import PLACE, Fragments
+from pacbayes.web import controls, templating
+from pacbayes.web.shell import Shell
+from pacbayes.web.templating import Fragments, Rendered
 
 Part = tuple[param.Parameterized, str]  # a Param object, and the name of its method
 
 
 class Parts:
-    def __init__(
-        self,
-        render: Callable[[Part, str], Fragments],
-        find: Callable[[str], Part],
-        changed: Callable[[], None],
-    ) -> None:
-        self._render, self._find, self._changed = render, find, changed
-        self._rendered: dict[Part, tuple[Fragments, list[str]]] = {}
+    """`on_change` is called whenever a part may have become out of date."""
+
+    def __init__(self, shell: Shell, on_change: Callable[[], None]) -> None:
+        self._shell, self._on_change = shell, on_change
+        self._rendered: dict[Part, Rendered] = {}
         self._known: set[Part] = set()
         self._watched: set[param.Parameterized] = set()
         self._dependents: defaultdict[tuple[param.Parameterized, str], set[Part]] = defaultdict(set)
+        self._watch(shell.experiment)
+        shell.param.watch(lambda _: self._rendered.clear(), "refused")  # any part may hold the refused box
 
     def fragments(self, name: str) -> Fragments:
         """A part and all that is inside it. A part that is nowhere on the page costs nothing."""
         part = self._find(name)
         if part not in self._rendered:
             self._watch_dependencies(part)
-            own = self._render(part, name)
-            inner = [each for html in own.values() for each in PLACE.findall(html) if each not in own]
-            self._rendered[part] = own, inner
-        own, inner = self._rendered[part]
-        found = dict(own)
-        for each in inner:
-            found |= self.fragments(each)
+            self._rendered[part] = self.render(part, name)
+        rendered = self._rendered[part]
+        found = dict(rendered.fragments)
+        for inner in rendered.inner_parts:
+            found |= self.fragments(inner)
         return found
 
-    def forget(self) -> None:
-        self._rendered.clear()
+    def render(self, part: Part, name: str) -> Rendered:
+        model, method = part
+        shared = {"control": partial(controls.state, self._shell), "offline": self._shell.offline}
+        context = getattr(model, method)()
+        return templating.render(templating.template(type(model), method), name, shared | context)
 
-    def watch(self, owner: param.Parameterized) -> None:
+    def _find(self, name: str) -> Part:
+        """`other.name` is another view's part. A plain name is the shell's, or else the open view's."""
+        shell = self._shell
+        key, _, method = name.rpartition(".")
+        if not key and method in vars(Shell):
+            return shell, method
+        return shell.views[key or shell.view], method
+
+    def _watch(self, owner: param.Parameterized) -> None:
         if owner not in self._watched:
             self._watched.add(owner)
             owner.param.watch(self._drop_outdated, list(owner.param))
@@ -51,11 +62,11 @@ class Parts:
             self._known.add(part)
             owner, method = part
             for dependency in owner.param.method_dependencies(method):
-                self.watch(dependency.inst)
+                self._watch(dependency.inst)
                 self._dependents[dependency.inst, dependency.name].add(part)
 
     def _drop_outdated(self, *events: Event) -> None:
         for event in events:
             for part in self._dependents.get((event.obj, event.name), ()):
                 self._rendered.pop(part, None)
-        self._changed()
+        self._on_change()

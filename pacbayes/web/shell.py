@@ -2,13 +2,15 @@
 
 import ipaddress
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import param
 import segno
 
+from pacbayes.state import link
+from pacbayes.state.experiment import Experiment
 from pacbayes.web.view import Context, View
 
 
@@ -31,7 +33,33 @@ class Shell(param.Parameterized):
     address = param.String("", precedence=-1, doc="Of the page, as a phone would reach it.")
     shared_link = param.String("", precedence=-1, doc="While presenting, the link for the room.")
 
+    # `Visit` sets these three.
+    experiment: Experiment
     views: Mapping[str, View]
+    offline: bool
+    opening = False  # true while a link is half read: a watcher should then leave slow work to `View.opened`
+
+    @cached_property
+    def owners(self) -> dict[str, param.Parameterized]:
+        """The model that has each field of the link, by the field's name."""
+        models = self.experiment, self, *self.views.values()
+        return {name: model for model in models for name in link.fields(type(model))}
+
+    @cached_property
+    def personal_fields(self) -> set[str]:
+        return {name for view in self.views.values() for name in view.personal}
+
+    def clear_error(self, *names: str) -> list[RefusedText]:
+        """Remove the refused text of these controls, and of any that stand for these fields. Returns it."""
+        cleared = {name: text for name, text in self.refused.items() if name in names or text.field in names}
+        if cleared:
+            self.refused = {name: text for name, text in self.refused.items() if name not in cleared}
+        return list(cleared.values())
+
+    def drop_refused(self, *names: str) -> None:
+        """Like `clear_error`, but tell the visitor. It is for boxes that leave the page uncorrected."""
+        for text in self.clear_error(*names):
+            self.alerts += (f"{text.message}. The earlier value was kept",)
 
     @param.depends("view", "embed")
     def page(self) -> Context:
@@ -44,8 +72,7 @@ class Shell(param.Parameterized):
     @param.depends("view", watch=True)
     def _drop_refused_text(self) -> None:
         """Its box is not in the next view, so nobody could correct it there."""
-        self.alerts += tuple(f"{each.message}. The earlier value was kept" for each in self.refused.values())
-        self.refused = {}
+        self.drop_refused(*self.refused)
 
     @param.depends("refused", "alerts")
     def notices(self) -> Context:
@@ -53,8 +80,13 @@ class Shell(param.Parameterized):
 
     @param.depends("address", "shared_link")
     def qr(self) -> Context:
-        image = _qr_image(self.shared_link) if self.shared_link else None
-        return {"image": image, "address": self.address, "local": image and is_local(self.address)}
+        if not self.shared_link:
+            return {"image": None}
+        return {
+            "image": qr_image(self.shared_link),
+            "address": self.address,
+            "local": is_local(self.address),
+        }
 
 
 def is_local(address: str) -> bool:
@@ -66,7 +98,7 @@ def is_local(address: str) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _qr_image(url: str) -> Any:
+def qr_image(url: str) -> Any:
     try:
         # Any mask scans well from a screen, and trying all eight takes most of the time.
         return segno.make_qr(url, error="L", mask=2).svg_data_uri(light="#fff", omitsize=True)

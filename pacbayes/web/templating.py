@@ -9,9 +9,9 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -19,12 +19,18 @@ from markupsafe import Markup
 from pacbayes.formats.numbers import format_value
 from pacbayes.maths import certificate, printing
 from pacbayes.plots.canvas import Marks, figure_json
-from pacbayes.plots.svg import page_svg, standalone_svg
+from pacbayes.plots.svg import page_svg
 
 Fragments = dict[str, str]
 
-PLACE = re.compile(r"<!--@(.+?)-->")
+_PLACE = re.compile(r"<!--@(.+?)-->")
 _SHARED = Path(__file__).with_name("templates")
+_MOST_CHARACTERS = 12  # of a decimal that is as easy to read as a fraction
+
+
+class Rendered(NamedTuple):
+    fragments: Fragments
+    inner_parts: list[str]  # the names that the template gave to `part`
 
 
 class _Environment(jinja2.Environment):
@@ -38,19 +44,25 @@ def _source(path: str) -> str:
     return re.sub(r"(?m)^ +", "", Path(path).read_text(encoding="utf-8"))  # the indentation need not travel
 
 
-def _label(value: Any) -> str:
-    """A choice as its button shows it: 1/3, where that is exact and the decimals run on."""
+def readable(value: Any) -> str:
+    """A value as a button or a box shows it. It is exact, and 1/30 in place of 0.03333333333333333."""
     text = format_value(value)
-    ratio = isinstance(value, float) and len(text) > 8 and Fraction(value).limit_denominator(999)
-    return str(ratio) if ratio and float(ratio) == value else text
+    if isinstance(value, float) and len(text) > _MOST_CHARACTERS:
+        fraction = Fraction(value).limit_denominator(10**6)
+        if float(fraction) == value:
+            return str(fraction)
+    return text
 
 
 def _entry(value: float) -> str:
     """A weight or an error where room is short: exact if it can be, and never rounded to 0 or 1."""
-    if len(exact := format_value(value)) <= 7:
+    exact = format_value(value)
+    if len(exact) <= 7:
         return exact
-    texts = (f"{value:.{digits}g}" for digits in range(3 if value >= 1e-3 else 2, 18))
-    return next(text for text in texts if text != "1")
+    digits = 3 if value >= 1e-3 else 2
+    while f"{value:.{digits}g}" == "1":
+        digits += 1
+    return f"{value:.{digits}g}"
 
 
 TEMPLATES = _Environment(
@@ -62,7 +74,7 @@ TEMPLATES = _Environment(
 )
 TEMPLATES.filters.update(
     exact=format_value,
-    label=_label,
+    label=readable,
     entry=_entry,
     short=lambda value, digits=3: f"{value:.{digits}g}".replace("inf", "∞"),
     percent=lambda share, digits=3: f"{100 * share:.{digits}g}%",
@@ -91,9 +103,15 @@ def place(name: str) -> Markup:
     return Markup(f"<!--@{name}-->")
 
 
-def render(source: jinja2.Template, name: str, context: Mapping[str, Any]) -> Fragments:
+def render(source: jinja2.Template, name: str, context: Mapping[str, Any]) -> Rendered:
     """The fragment `name`, and those that the template sets apart with `piece`, `data` and `plot`."""
     fragments: Fragments = {}
+    inner_parts: list[str] = []
+
+    def part(name: str) -> Markup:
+        """Another part, which is rendered on its own."""
+        inner_parts.append(name)
+        return place(name)
 
     def piece(name: str, caller: Callable[[], str]) -> Markup:
         """HTML that travels on its own, because it changes more, or less, often than what is around it."""
@@ -112,23 +130,16 @@ def render(source: jinja2.Template, name: str, context: Mapping[str, Any]) -> Fr
         figure = "-".join([build.__name__, *map(str, arguments)])
         fragments[f"figure:{figure}"] = figure_json(build, *arguments)
         data(f"plot:{name}", marks | {"figure": figure, "subject": subject, "ghost": ghost})
-        still = piece("still", lambda: "") if name == "kl" else ""  # `compose` draws it
+        still = place("still") if name == "kl" else ""  # `compose` draws it, and a browser leaves it empty
         box = Markup('<div class="plot" id="plot-{0}" data-figure="{0}" data-own>{1}</div>')
         return box.format(name, still)
 
-    fragments[name] = source.render(context, part=place, piece=piece, data=data, plot=plot).strip()
-    return fragments
+    fragments[name] = source.render(context, part=part, piece=piece, data=data, plot=plot).strip()
+    return Rendered(fragments, inner_parts)
 
 
 def compose(fragments: Mapping[str, str], name: str = "root") -> Markup:
     """A fragment with the others in their places, as page.js does it, and with the still plot."""
     if name == "still":
         return Markup(page_svg(json.loads(fragments["plot:kl"])))
-    return Markup(PLACE.sub(lambda match: compose(fragments, match[1]), fragments.get(name, "")))
-
-
-@lru_cache(maxsize=4096)  # an export meets each plot many times
-def saved_plot(marks: str, sentence: str) -> str:
-    """The file for "Save plot as SVG": the page's kl plot, under its sentence and warnings."""
-    caption, *warnings = map(Markup.striptags, Markup(sentence).split("<small>"))
-    return standalone_svg(json.loads(marks), caption, warnings)
+    return Markup(_PLACE.sub(lambda match: compose(fragments, match[1]), fragments.get(name, "")))

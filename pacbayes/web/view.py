@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import param
 
+from pacbayes.maths.certificate import Certificate
+from pacbayes.state import link
 from pacbayes.state.experiment import Experiment
 from pacbayes.web.workers import Workers
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a visit makes its views, and each view knows its visit. Only the type is imported
     from pacbayes.web.visit import Visit
 
 Context = dict[str, Any]
@@ -28,7 +30,7 @@ def action(method: Method) -> Method:
     """Lets a control call a method with its value. A control named `entry.errors.2` calls
     `entry(value, "errors", "2")`. An `InputError` stays with that control, with its text, until it is
     corrected; any other ValueError shows until the next action."""
-    method.__dict__["is_action"] = True
+    vars(method)["is_action"] = True
     return method
 
 
@@ -37,7 +39,9 @@ class View(param.Parameterized):
     title: ClassVar[str] = ""  # of its tab; without one it has none, and the header shows its shortcut_label
     summary: ClassVar[str] = ""  # why to go there next, after the tour
     personal: ClassVar[tuple[str, ...]] = ()  # fields that the QR code leaves out, and that imply no view
-    aliases: ClassVar[Mapping[str, str]] = {}  # released names in links; see `link.texts`
+    offline_actions: ClassVar[
+        Grid
+    ] = {}  # the values that each action's buttons send in a page with no server
 
     visit: "Visit" = param.Parameter(constant=True)  # type: ignore[assignment]
     experiment: Experiment = param.ClassSelector(class_=Experiment, constant=True)  # type: ignore[assignment]
@@ -57,6 +61,18 @@ class View(param.Parameterized):
     def check(self) -> None:
         """Raise a ValueError if a file that this view was given has a mistake."""
 
+    def heading(self) -> str:
+        """What this state of the view is about, for a printed page."""
+        return self.title
+
+    def certificate(self) -> Certificate | None:
+        """The one that this state of the view shows, if any."""
+        return None
+
+    def link_fields(self) -> dict[str, str]:
+        """The text of this view's fields in a link: those that differ from their defaults."""
+        return link.write(self, link.defaults(self))
+
     def opened(self) -> None:
         """Called once a link has set every view's parameters, and before it sets the experiment's."""
 
@@ -74,8 +90,9 @@ class View(param.Parameterized):
         and what it changes is pushed to the page. A later call, or `cancel`, drops the work. If the process
         dies twice, the future's `result()` raises `WorkerStopped`."""
         self.cancel()
-        self.work = future = workers.submit(work) if self.visit.schedule else workers.run_now(work)
-        self.busy = True
+        schedule = self.visit.schedule
+        future = workers.submit(work) if schedule else workers.run_now(work)
+        self.work, self.busy = future, True
 
         def finish() -> None:
             if future is self.work:
@@ -84,9 +101,13 @@ class View(param.Parameterized):
                     if not future.cancelled():
                         then(future)
 
-        future.add_done_callback(lambda _: self.visit.schedule(finish) if self.visit.schedule else finish())
+        if schedule:
+            future.add_done_callback(lambda _: schedule(finish))
+        else:
+            finish()
 
     def cancel(self) -> None:
-        work, self.work, self.busy = self.work, None, False
+        work = self.work
+        self.work, self.busy = None, False
         if work:
             work.cancel()

@@ -26,9 +26,6 @@ def embed(**options):
         ({}, "view=experiment"),
         ({"posterior": "point", "delta": "1%"}, "view=experiment&posterior=Point&delta=0.01"),
         ({"step": "9", "theme": "dark"}, "view=tour&theme=dark&step=9"),
-        ({"view": "Compare", "compare_pinsker": "true"}, "view=compare&compare_question=kl"),
-        ({"view": "limits"}, "view=lessons&lesson=confidence"),
-        ({"limits_lesson": "iid", "seed": "2"}, "view=lessons&seed=2&lesson=iid"),
     ],
 )
 def test_options_become_a_link_that_needs_one_view(options, query):

@@ -13,12 +13,16 @@ def test_a_param_pane_keeps_values_that_are_no_presets():
     pane = pn.Param(experiment)
     pane.get_root(Document())
     assert experiment.certificate() == before
-    for posterior, n in ([0.4, 0.3, 0.3], 321), (np.array([0.2, 0.2, 0.6]), 7), ("point", 200):
+    for posterior, n in ([0.4, 0.3, 0.3], 321), (np.array([0.4, 0.3, 0.3]), 7), ("point", 200):
         experiment.param.update(posterior=posterior, n=n, prior=None)
         assert (experiment.posterior is posterior, experiment.n, experiment.prior) == (True, n, None)
     (menu,) = [each for each in pane.layout.select(pn.widgets.Select) if each.value == 200]
     menu.value = 1000
     assert experiment.n == 1000
+    for n in 11, 12, 100:  # one at a time, too
+        experiment.n = n
+        assert (experiment.n, menu.value) == (n, n)
+    assert menu.values == list(experiment.presets.n)
 
 
 def test_an_experiment_takes_a_name_and_follows_a_widget():

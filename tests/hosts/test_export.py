@@ -1,12 +1,14 @@
 import re
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 
 from pacbayes.hosts.offline import export, tables
-from pacbayes.hosts.offline.contents import Contents
+from pacbayes.hosts.offline.contents import Contents, grids
 from pacbayes.hosts.offline.recorder import Recorder
 from pacbayes.views import VIEWS
+from tests.visiting import Screen
 
 
 @pytest.fixture
@@ -70,8 +72,21 @@ def test_a_failed_export_leaves_an_existing_file_whole(command, few_presets, tmp
 
 def test_a_fragment_is_stored_once_and_listed_only_by_what_it_depends_on(few_presets):
     contents = Contents(tuple(view for view in VIEWS if view.key in ("experiment", "compare")), few_presets)
-    packs = tables.packs(contents.visit(Recorder), lambda key, count, frames: frames)
+    packs = tables.packs(contents.visit(Recorder))
     texts = [text for pack in packs.values() for text in pack["fragments"].values()]
     assert len(texts) == len(set(texts))
     assert "0.150639" in packs["index"]["fragments"].values()
     assert packs["view:compare"]["tables"][0]["=kl_divergence"][0] == ["posterior"]
+
+
+@pytest.mark.parametrize("view", [view for view in VIEWS if view.key != "data"], ids=lambda view: view.key)
+def test_a_view_lists_every_action_that_its_buttons_call_without_a_server(view):
+    screen = Screen(f"view={view.key}", offline=True)
+    listed = {(name, str(value)) for name, values in view.offline_actions.items() for value in values}
+    for axes in grids(screen.visit.views[view.key]):
+        for end in 0, -1:
+            screen.act("open", urlencode({"view": view.key} | {name: axes[name][end] for name in axes}))
+            buttons = {
+                (each["name"], each.get("value", "")) for each in screen.select("button[name]:enabled")
+            }
+            assert {(name, value) for name, value in buttons if name not in screen.visit.owners} <= listed

@@ -436,7 +436,7 @@ def test_a_released_links_seed_gives_the_numbers_that_it_gave():
 
 def test_the_saved_plot_has_the_sentence():
     screen = Screen("view=train&train_step=20")
-    assert "With 95% confidence" in screen.act("draw_svg").fragments["svg"]
+    assert "With 95% confidence" in screen.data("caption")["sentence"]
 
 
 def test_a_loss_near_zero_is_shown_in_six_decimals():

@@ -4,35 +4,16 @@ import random
 import re
 import subprocess
 import sys
-from urllib.parse import parse_qsl
+from fractions import Fraction
 
 import pytest
 
 from pacbayes.views import VIEWS
-from pacbayes.web.visit import Visit
+from pacbayes.web import controls
+from pacbayes.web.parts import Parts
 from tests.running import ROOT
 from tests.visiting import POINT, WORKED, Screen
 from tests.web.tally.view import Tally
-
-# Links are stored by users, so this one must keep its meaning in every release.
-RELEASED = (
-    "posterior=0.5,0.25,0.25&errors=Close&n=123&delta=0.30000000000000004&prior=0.2,0.3,0.5&view=limits&step=4"
-    "&step_guess=rise&seed=7&embed=1&theme=dark&present=1&experiment_edit=1&compare_pinsker=1&compare_target=0.2"
-    "&limits_lesson=iid&data_optimise=1&data_losses=1&data_label=y&data_ignore=id,fold&data_gibbs_loss=0.1"
-    "&data_kl_divergence=inf&data_n=9&data_draws=8&data_draws_delta=0.02&limits_n=20&limits_delta=0.5&limits_m=10"
-    "&limits_prior=Peeked&limits_k=5&limits_pairs=40&limits_error=0.9&limits_size=10&data_example=1"
-)
-ALIASES = {old: new for view in VIEWS for old, new in view.aliases.items()}
-
-
-def test_a_released_link_reads_back_whole():
-    screen = Screen(RELEASED + "&unknown=1")
-    assert not screen.alerts
-    for name, text in parse_qsl(
-        RELEASED.replace("view=limits", "view=lessons").replace("pinsker=1", "question=kl")
-    ):
-        assert screen.visit.control(ALIASES.get(name, name).partition("&")[0]).text == text
-    assert screen.reloaded().link == screen.link
 
 
 def test_a_link_holds_only_what_differs():
@@ -70,14 +51,16 @@ def test_a_bad_value_is_named_and_the_others_apply(bad, message):
 
 
 def test_opening_a_link_undoes_all_that_it_lacks():
-    screen = Screen(RELEASED).act("open", "posterior=Point")
+    screen = Screen("view=compare&compare_target=0.2&n=7&theme=dark&lesson=iid").act(
+        "open", "posterior=Point"
+    )
     assert (screen.link, screen.values) == ("posterior=Point", POINT)
 
 
 def test_only_the_parts_that_depend_on_a_change_are_rendered_again(monkeypatch):
-    rendered, render = [], Visit._render  # noqa: SLF001
+    rendered, render = [], Parts.render
     monkeypatch.setattr(
-        Visit, "_render", lambda self, part, name: rendered.append(name) or render(self, part, name)
+        Parts, "render", lambda self, part, name: rendered.append(name) or render(self, part, name)
     )
     screen = Screen()
     rendered.clear()
@@ -177,10 +160,10 @@ def test_any_control_on_the_page_leaves_a_page_that_its_link_restores(view):
     """This also finds a control whose name is misspelt, and a part that lacks a dependency."""
     rng, screen, links = random.Random(0), Screen(f"view={view.key}"), set()
     for _ in range(60):
-        controls = screen.select("button[name]:not([disabled]), input[name]:not([type=file])")
-        for control in controls:
-            screen.visit.handler(control["name"])
-        control = rng.choice([each for each in controls if each["name"] != "view"])
+        elements = screen.select("button[name]:not([disabled]), input[name]:not([type=file])")
+        for control in elements:
+            controls.handler(screen.visit, control["name"])
+        control = rng.choice([each for each in elements if each["name"] != "view"])
         kind, value = control.get("type"), control.get("value", "")
         choices = {"text": TEXTS, "checkbox": "01", "range": [control.get("min"), control.get("max")]}
         screen.act(control["name"], rng.choice(choices.get(kind, [value])))
@@ -206,7 +189,8 @@ def test_refused_text_can_be_undone_in_one_box_or_in_all():
 
 def test_the_shared_scripts_have_no_top_level_name_twice():
     """They are joined into one scope, where a second function of one name would win in silence."""
-    paths = [path for path in (ROOT / "pacbayes").rglob("*.js") if path.name not in ("view.js", "host.js")]
+    paths = [*ROOT.glob("pacbayes/web/scripts/*.js"), *ROOT.glob("pacbayes/hosts/*/*.js")]
+    paths = [path for path in paths if path.name != "host.js"]  # which is for other people's pages
     pattern = r"(?m)^(?:export )?(?:async )?(?:class|const|function|let|var) (\w+)"
     names = [name for path in paths for name in re.findall(pattern, path.read_text(encoding="utf-8"))]
     assert len(set(names)) == len(names) > 20
@@ -217,3 +201,13 @@ def test_a_second_browser_on_the_same_visit_gets_the_whole_page():
     screen = Screen("posterior=Point")
     screen.fragments.clear()
     assert screen.act("hello").values == POINT
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("1/30", "1/30"), ("1/3000", "1/3000"), ("0.0123456", "0.0123456")]
+)
+def test_a_fraction_shows_as_one_and_the_link_has_every_digit(typed, shown):
+    screen = Screen("experiment_edit=1").act("delta", typed)
+    exact = float(Fraction(typed))
+    assert (screen.typed("delta"), screen.reloaded().typed("delta")) == (shown, shown)
+    assert f"delta={exact!r}" in screen.link

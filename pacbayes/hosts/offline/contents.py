@@ -15,7 +15,7 @@ from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import CONTROLS, Presets, load_presets
 from pacbayes.state import link
 from pacbayes.state.experiment import Experiment
-from pacbayes.views import ALIASES, VIEWS
+from pacbayes.views import VIEWS
 from pacbayes.web.view import View
 from pacbayes.web.visit import Visit
 
@@ -94,7 +94,7 @@ def offline_views() -> dict[str, type[View]]:
 
 
 def view_named(name: str) -> type[View]:
-    key = link.texts(urlencode({"view": name.strip().lower()}), ALIASES)["view"]
+    key = name.strip().lower()
     if key not in offline_views():
         cause = "needs a server" if any(view.key == key for view in VIEWS) else "is not a view"
         raise ValueError(f"{name[:40]!r} {cause}. Choose from {', '.join(offline_views())}")

@@ -18,7 +18,7 @@ from pacbayes.maths.certificate import LABELS
 from pacbayes.plots.svg import standalone_svg
 from pacbayes.state import link
 from pacbayes.state.experiment import FIELDS, VECTORS, Experiment, vector_of
-from pacbayes.views import ALIASES, VIEWS
+from pacbayes.views import VIEWS
 from pacbayes.web import templating
 from pacbayes.web.shell import Shell
 from pacbayes.web.view import View
@@ -71,7 +71,7 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
         texts.setdefault("view", next(iter(paths)))
     visit = _opened(contents, texts)
     contents = replace(contents, views=(type(visit.views[visit.view]),))
-    names = link.texts(urlencode(texts), ALIASES)
+    names = texts
     if others := {*(_OWNERS[name] for name in names if name in _OWNERS), *paths} - {visit.view}:
         raise ValueError(f"the view is {visit.view}, but an option belongs to {min(others)}. Remove one")
 
@@ -106,7 +106,7 @@ def read_embed(options: Mapping[str, str], locate: Callable[[str], Path]) -> Emb
 
 def _check_names(options: Mapping[str, str]) -> None:
     known = (*link.fields(Experiment), *link.fields(Shell), *_OWNERS, "caption", "presets", *_FILES)
-    if unknown := sorted(options.keys() - {*known, *(old.partition("=")[0] for old in ALIASES)}):
+    if unknown := sorted(options.keys() - set(known)):
         near = get_close_matches(unknown[0], known, 1)
         advice = f"Did you mean {near[0]!r}?" if near else "The options are the parameters of the app's links"
         raise ValueError(f"Unknown option {unknown[0]!r}. {advice}")

@@ -24,6 +24,7 @@ SCRIPT = "pacbayes.js"
 
 _computed: dict[str, str] = {}  # kept, because `mkdocs serve` deletes the files before each build
 _HERE = Path(__file__).parent
+_SCRIPTS = [_HERE / name for name in ("old_links.js", "read_link.js", "packs.js", "lookup.js")]
 HOST_SCRIPT = (_HERE / "host.js").read_text(encoding="utf-8")
 
 
@@ -38,7 +39,7 @@ def page(contents: Contents, query: str = "", progress: bool = False) -> str:
         certificate=start.experiment.certificate(),
         fingerprint=contents.fingerprint,
         styles=assets.styles(contents.views),
-        script=assets.script(contents.views, _HERE / "read_link.js", _HERE / "lookup.js"),
+        script=assets.script(contents.views, *_SCRIPTS),
         packs=_compressed_packs(contents, progress) | {"bokeh": _bokeh()},
     )
 

@@ -1,38 +1,11 @@
 // Answers a control's message in an exported file, with the fragments that tables.py stored.
 
-import { readLink, renamed } from "pacbayes/read_link";
+import { loadExample, unpack } from "pacbayes/packs";
+import { EXPERIMENT_FIELDS, findOffered, offeredIn, readLink } from "pacbayes/read_link";
 
-// Resolves once a pack has arrived, so that on a slow line the first view answers before the rest of the file is here.
-function packElement(name) {
-  return new Promise((resolve) => {
-    const check = () => {
-      const element = document.getElementById(`pack:${name}`);
-      if (element?.nextElementSibling || document.readyState !== "loading") resolve(element);
-    };
-    new MutationObserver(check).observe(document.body, { childList: true });
-    document.addEventListener("readystatechange", check);
-    check();
-  });
-}
+/** @import { Fields, Grid, Index } from "pacbayes/read_link" */
 
-// On a docs site, the packs of an inline example are in a script beside the page. See export.py.
-function loadExample(id, address) {
-  const version = document.querySelector("meta[name=pacbayes]")?.getAttribute("content");
-  const src = new URL(`pacbayes-example-${id}.js?v=${version}`, address);
-  return new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src, onerror: reject });
-    script.onload = () => (window.pacbayesExample ? resolve(undefined) : reject());
-    document.head.append(script);
-  });
-}
-
-async function unpack(name) {
-  const packed = atob(window.pacbayesExample?.[name] ?? (await packElement(name)).textContent);
-  const bytes = new Uint8Array(packed.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = packed.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-}
-
+/** @param {import("pacbayes/link").Link} link */
 export async function openLookup({ address, query }) {
   const example = new URLSearchParams(query).get("example")?.match(/^[0-9a-f]{12}$/)?.[0];
   if (example) await loadExample(example, address);
@@ -41,33 +14,42 @@ export async function openLookup({ address, query }) {
   return lookup;
 }
 
-export async function loadBokeh() {
-  const textContent = await unpack("bokeh");
-  document.head.append(Object.assign(document.createElement("script"), { textContent }));
-}
-
 class Lookup {
-  tables = {}; // of the views that have been opened
+  /**
+   * For each view that has been opened, and each of its grids: a fragment's name, the fields that it depends on,
+   * and its number for each of their combinations.
+   * @type {Record<string, Record<string, [string[], number[]]>[]>}
+   */
+  tables = {};
+  /** @type {string[]} */
   alerts = [];
 
+  /** @param {Index} index @param {string} query @param {string} [example] */
   constructor(index, query, example) {
     this.example = example;
     this.index = index;
     this.fields = { ...index.defaults };
+    this.grid = index.grids[this.fields.view][0];
     this.open(query);
   }
 
+  // `on` and `send_msg` are what a Connection needs of a Panel component's model.
+
+  /** @param {string} _ @param {(update: Record<string, string>) => void} listener */
   on(_, listener) {
     this.listener = listener;
   }
 
+  /** @param {{ id: string, name: string, value: string }} message */
   async send_msg({ id, name, value }) {
+    if (name === "ping") return this.listener?.({ answers: id });
     if (name === "open") this.open(value);
-    else if (!["hello", "ping", "draw_svg"].includes(name)) this.act(name, value);
+    else if (name !== "hello") this.act(name, value);
     await this.load(this.fields.view);
-    this.listener({ ...(name === "ping" ? {} : this.frame()), answers: id });
+    this.listener?.({ ...this.frame(), answers: id });
   }
 
+  /** @param {string} view */
   async load(view) {
     if (this.tables[view]) return;
     const { tables, fragments } = JSON.parse(await unpack(`view:${view}`));
@@ -75,80 +57,102 @@ class Lookup {
     this.tables[view] = tables;
   }
 
-  // Other views stay as they were left, though a link does not speak of them.
+  /** @param {string} query */
   open(query) {
+    const { defaults, owners } = this.index;
     const { given, alerts } = readLink(query, this.index);
-    for (const [name, text] of Object.entries(this.index.defaults)) {
-      if ((this.index.owners[name] ?? given.view) === given.view) this.fields[name] = text;
+    // Other views stay as they were left, though a link does not speak of them.
+    for (const name of Object.keys(defaults)) {
+      if (!owners[name] || owners[name] === given.view) this.fields[name] = defaults[name];
     }
-    this.go(given, true);
-    const lost = Object.keys(given).filter(
-      (name) => ![this.fields[name], this.index.defaults[name]].includes(given[name]),
-    );
-    const cause = "Without a server, it cannot be combined with the link's other values";
-    this.alerts = [...alerts, ...lost.map((name) => `The link's ${name} was ignored. ${cause}`)];
+    this.go(given, { entering: true });
+    this.alerts = alerts;
+    for (const [name, text] of Object.entries(given)) {
+      if (text === this.fields[name] || text === defaults[name]) continue;
+      const cause = "Without a server, it cannot be combined with the link's other values";
+      this.alerts.push(`The link's ${name} was ignored. ${cause}`);
+    }
   }
 
+  /** @param {string} name @param {string} value */
   act(name, value) {
     this.alerts = [];
-    if (name === "view" && value !== this.fields.view) this.go({ ...this.grid.onReturn, view: value }, true);
+    const changesView = name === "view" && value !== this.fields.view;
+    if (changesView) this.go({ ...this.grid.onReturn, view: value }, { entering: true });
     else if (name in this.fields) this.go({ [name]: value });
-    else this.go(this.actions[`${name}=${value}`] ?? {});
+    else this.go(this.grid.actions[`${name}=${value}`] ?? {});
   }
 
-  // To the state that has the `wanted` values, and otherwise is nearest to this one.
-  go(wanted, entering = false) {
-    const { grids, defaults } = this.index;
-    const view = wanted.view ?? this.fields.view;
-    const offered = new Set(grids[view].flatMap(({ axes }) => Object.keys(axes)));
-    const options = grids[view].map((grid) => {
-      const fields = { ...this.fields, ...(entering && grid.usual), ...wanted };
-      let distance = 0;
-      for (const [place, [name, values]] of Object.entries(grid.axes).entries()) {
-        // A slider writes 0.5 where Python may have written 0.50.
-        const found = values.find((each) => each === fields[name]) ?? values.find((each) => +each === +fields[name]);
-        if (found === undefined) distance += (name in wanted ? 1e6 : 1e3) / 2 ** place;
-        fields[name] = found ?? [grid.usual[name], defaults[name]].find((each) => values.includes(each)) ?? values[0];
-      }
-      const unused = [...offered].filter((name) => !grid.axes[name] && fields[name] !== defaults[name]);
-      return { grid, fields, unused, distance: distance + unused.length };
-    });
-    const nearest = options.reduce((best, option) => (option.distance < best.distance ? option : best));
-    this.grid = nearest.grid;
-    this.fields = nearest.fields;
-    this.unused = nearest.unused;
+  /**
+   * Go to the stored state that has the `wanted` values, and otherwise is most like this one. On `entering` a
+   * view, a grid's usual values take the place of the present ones.
+   * @param {Fields} wanted
+   */
+  go(wanted, { entering = false } = {}) {
+    const { defaults } = this.index;
+    let grids = this.index.grids[wanted.view ?? this.fields.view];
+
+    /** @param {Grid} grid @returns {Fields} */
+    const aimIn = (grid) => ({ ...this.fields, ...(entering ? grid.usual : {}), ...wanted });
+    /** @param {Grid} grid @param {string} name */
+    const valueIn = (grid, name) => findOffered(grid.axes[name], aimIn(grid)[name]);
+    /** Keep only the grids that pass a test, unless none does. @param {(grid: Grid) => boolean} test */
+    const prefer = (test) => {
+      if (grids.some(test)) grids = grids.filter(test);
+    };
+
+    // Each preference only chooses among the grids that the earlier ones left. Fields count in their axes' order.
+    const names = [...new Set(grids.flatMap(({ axes }) => Object.keys(axes)))];
+    const wantedNames = names.filter((name) => name in wanted);
+    // First, a grid should change no wanted value. Second, it should change no other value.
+    for (const name of [...wantedNames, ...names]) {
+      prefer((grid) => !(name in grid.axes) || valueIn(grid, name) !== undefined);
+    }
+    // Third, it should show each value that the visitor has chosen, such as a guess in the tour.
+    for (const name of names) {
+      prefer((grid) => name in grid.axes || aimIn(grid)[name] === defaults[name]);
+    }
+
+    const [grid] = grids;
+    const fields = aimIn(grid);
+    for (const [name, values] of Object.entries(grid.axes)) {
+      const usual = grid.usual[name] ?? defaults[name];
+      fields[name] = valueIn(grid, name) ?? (values.includes(usual) ? usual : values[0]);
+    }
+    this.grid = grid;
+    this.fields = fields;
   }
 
+  // The link holds what this state shows, and the experiment while a view without one is open.
   link() {
-    const { defaults, owners } = this.index;
-    const { view } = this.fields;
-    const changed = Object.entries(this.fields).filter(
-      ([name, text]) =>
-        text !== (this.grid.usual[name] ?? defaults[name]) &&
-        (owners[name] ?? view) === view &&
-        ![...this.unused, "prior", "classifiers"].includes(name), // a file offers no choice of those two
-    );
-    const query = new URLSearchParams(changed);
-    // A usual value is written too, where an alias would imply another.
-    for (const name of renamed(query, this.index.aliases).keys()) query.set(name, this.fields[name]);
+    const { defaults, grids, pageChoices } = this.index;
+    const query = new URLSearchParams();
+    for (const [name, text] of Object.entries(this.fields)) {
+      const isShown = name in pageChoices || name in this.grid.axes;
+      const isKept = EXPERIMENT_FIELDS.includes(name) && !offeredIn(grids[this.fields.view], name).length;
+      const usual = this.grid.usual[name] ?? defaults[name];
+      if ((isShown || isKept) && text !== usual) query.set(name, text);
+    }
     if (this.example) query.set("example", this.example);
-    return `${query}`.replaceAll("%2C", ",");
+    return query.toString().replaceAll("%2C", ",");
   }
 
+  // The fragments of this state.
   frame() {
     const { view, theme, embed, present } = this.fields;
     const { axes } = this.grid;
-    const found = {};
     const tables = this.tables[view][this.index.grids[view].indexOf(this.grid)];
+    /** @type {Record<string, string>} */
+    const found = {};
     for (const [name, [fields, numbers]] of Object.entries(tables)) {
-      const row = fields.reduce((row, field) => row * axes[field].length + axes[field].indexOf(this.fields[field]), 0);
+      let row = 0; // in a table, the last field changes fastest
+      for (const field of fields) row = row * axes[field].length + axes[field].indexOf(this.fields[field]);
       if (numbers[row] >= 0) found[name] = this.index.fragments[numbers[row]];
     }
-    this.actions = JSON.parse(found.actions);
-    Object.assign(found, JSON.parse(found.modes)[embed + present]);
+    Object.assign(found, JSON.parse(found.modes)[`${embed}${present}`]);
     if (this.alerts.length) {
-      const words = Object.assign(document.createElement("p"), { textContent: this.alerts.join(". ") }).innerHTML;
-      found.notices = this.index.notices.replace("{alerts}", () => words);
+      const escaped = Object.assign(document.createElement("p"), { textContent: this.alerts.join(". ") }).innerHTML;
+      found.notices = this.index.notices.replace("{alerts}", () => escaped);
     }
     const appearance = JSON.stringify({ theme, embed: embed === "1", present: present === "1" });
     return { ...found, appearance, link: this.link() };

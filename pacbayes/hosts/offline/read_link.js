@@ -1,70 +1,122 @@
-// Reads a link as state/link.py does, but takes only the values that the file holds.
+// Reads a link as web/page_link.py does, but takes only the values that the file holds.
 
-const SWITCH = { true: "1", false: "0" };
+import { migrate } from "pacbayes/old_links";
 
+/**
+ * @typedef {Record<string, string>} Fields The text of each field of a link, by its name.
+ *
+ * @typedef {object} Grid Some of a view's states: every combination of the values of its axes.
+ * @property {Record<string, string[]>} axes
+ * @property {Fields} usual The experiment that these states imply, as a slide of the tour does.
+ * @property {Fields} onReturn What changes when a visitor leaves the view and comes back.
+ * @property {Record<string, Fields>} actions What each button sets, by its "name=value".
+ *
+ * @typedef {object} Index What tables.py knows of the whole file.
+ * @property {Fields} defaults
+ * @property {Record<string, string>} owners The view of each field that belongs to one.
+ * @property {string[]} personal Fields that imply no view.
+ * @property {Record<string, string[]>} pageChoices The values of the fields that every view has.
+ * @property {Record<string, Record<string, number[]>>} vectors The presets' numbers, by field and name.
+ * @property {Record<string, Grid[]>} grids By view.
+ * @property {string} notices The HTML of an alert, with "{alerts}" for its words.
+ * @property {Record<number, string>} fragments
+ */
+
+export const EXPERIMENT_FIELDS = ["posterior", "errors", "n", "delta"];
+
+const SWITCH = new Map([
+  ["true", "1"],
+  ["false", "0"],
+]);
+
+/** @param {string} text */
 const folded = (text) => text.trim().normalize().toLowerCase();
 
-function number(text) {
+/** Reads 0.25, 1/4 and 25%. @param {string} text */
+function parseNumber(text) {
   const [numerator, denominator = "1"] = text.trim().replace(/\s*%$/, "e-2").split("/");
   return numerator ? Number(numerator) / Number(denominator) : Number.NaN;
 }
 
-// The offered text that `typed` spells: by name in any case, or by its numbers.
-function find(offered, typed, vectors) {
-  const text = folded(typed);
-  const named = offered.find((each) => folded(each) === text) ?? offered.find((each) => each === SWITCH[text]);
-  if (named !== undefined) return named;
-  const numbers = (written) => {
-    const hasThousands = /^[1-9]\d{0,2}(,\d{3})+$/.test(written);
-    if (!vectors) return [number(written.replaceAll(",", hasThousands ? "" : "."))];
-    const [, preset] = Object.entries(vectors).find(([name]) => folded(name) === folded(written)) ?? [];
-    const list = written.replace(/^\[|,?\]?$/g, "");
-    return preset ?? list.split(",").map(number);
-  };
-  const wanted = numbers(text);
-  return wanted.some(Number.isNaN) ? undefined : offered.find((each) => `${numbers(each)}` === `${wanted}`);
-}
-
-export function renamed(query, aliases) {
-  const texts = new Map();
-  const given = new URLSearchParams(query);
-  for (const [old, text] of given) {
-    const own = `view=${folded(given.get("view") ?? "")}&${old}`;
-    const keys = [given.has(aliases[own]) ? "" : own, `${old}=${folded(text)}`, old];
-    const alias = keys.find((key) => Object.hasOwn(aliases, key));
-    const [meant, ...implied] = alias ? aliases[alias].split("&").map((pair) => pair.split("=")) : [[old]];
-    for (const [name, value] of implied) texts.set(name, texts.get(name) ?? value);
-    texts.set(meant[0], meant[1] ?? text);
+/**
+ * The numbers that a text stands for. A field with `presets` is a vector, and any other is one number.
+ * @param {string} text
+ * @param {Record<string, number[]>} [presets]
+ */
+function numbersIn(text, presets) {
+  if (!presets) {
+    const hasThousands = /^[1-9]\d{0,2}(,\d{3})+$/.test(text);
+    return [parseNumber(text.replaceAll(",", hasThousands ? "" : "."))];
   }
-  return texts;
+  const preset = Object.keys(presets).find((name) => folded(name) === folded(text));
+  if (preset) return presets[preset];
+  const withoutBrackets = text.replace(/^\[|,?\]?$/g, "");
+  return withoutBrackets.split(",").map(parseNumber);
 }
 
-// A link's good fields, with its view; and an alert on each bad one. Unknown names are ignored.
+/**
+ * The offered text that `typed` spells: by name in any case, or by its numbers.
+ * @param {string[]} offered
+ * @param {string} typed
+ * @param {Record<string, number[]>} [presets]
+ */
+export function findOffered(offered, typed, presets) {
+  const text = folded(typed);
+  const named = offered.find((each) => folded(each) === text || each === SWITCH.get(text));
+  if (named !== undefined) return named;
+  const numbers = numbersIn(text, presets);
+  if (numbers.some(Number.isNaN)) return undefined;
+  return offered.find((each) => numbersIn(each, presets).join() === numbers.join());
+}
+
+/** The values of a field in any of these grids. @param {Grid[]} grids @param {string} name */
+export function offeredIn(grids, name) {
+  return [...new Set(grids.flatMap(({ axes }) => axes[name] ?? []))];
+}
+
+/** The view of a link that names none. @param {Fields} texts @param {Index} index */
+function impliedView(texts, { owners, personal, grids, defaults }) {
+  if (owners.step && Number(texts.step) > 0) return owners.step; // a slide means the tour
+  const names = Object.keys(owners).filter((name) => name in texts && !personal.includes(name));
+  const [view, another] = new Set(names.map((name) => owners[name]));
+  if (!view || another) return defaults.view;
+  const isHidden = EXPERIMENT_FIELDS.some((name) => name in texts && !offeredIn(grids[view], name).length);
+  return isHidden ? defaults.view : view;
+}
+
+/**
+ * A link's good fields, with its view; and an alert on each bad one. Unknown names are ignored.
+ * @param {string} query
+ * @param {Index} index
+ */
 export function readLink(query, index) {
-  const texts = renamed(query, index.aliases);
+  const texts = migrate(query);
+  /** @type {Fields} */
   const given = {};
+  /** @type {string[]} */
   const alerts = [];
 
+  /** @param {string} name @param {string[]} offered */
   function take(name, offered) {
-    const typed = texts.get(name);
-    if (typed === undefined) return;
-    const found = find([...offered, index.defaults[name]], typed, index.vectors[name]);
-    if (found !== undefined) given[name] = found;
-    else {
-      const choices = offered.length ? offered : [index.defaults[name] || "its usual value"];
-      const listed = choices.length > 12 ? `${choices[0]} to ${choices.at(-1)}` : choices.join(", ");
-      alerts.push(`The link's ${name}, “${typed.slice(0, 40)}”, was ignored. Without a server, choose from ${listed}`);
+    if (!(name in texts)) return;
+    const found = findOffered([...offered, index.defaults[name]], texts[name], index.vectors[name]);
+    if (found !== undefined) {
+      given[name] = found;
+      return;
     }
+    const range = offered.length > 12 ? `${offered[0]} to ${offered.at(-1)}` : offered.join(", ");
+    const advice = `Without a server, choose from ${range || index.defaults[name] || "its usual value"}`;
+    alerts.push(`The link's ${name}, “${texts[name].slice(0, 40)}”, was ignored. ${advice}`);
   }
 
   for (const [name, offered] of Object.entries(index.pageChoices)) take(name, offered);
-  const implied = [...texts.keys()].find((name) => Object.hasOwn(index.viewOfParameter, name));
-  const view = given.view ?? (implied ? index.viewOfParameter[implied] : index.defaults.view);
+  given.view ??= impliedView(texts, index);
   for (const name of Object.keys(index.defaults)) {
-    if (name in index.pageChoices || (index.owners[name] ?? view) !== view) continue;
-    const among = (grids) => [...new Set(grids.flatMap(({ axes }) => axes[name] ?? []))];
-    const here = among(index.grids[view]);
-    take(name, here.length ? here : among(Object.values(index.grids).flat()));
+    const owner = index.owners[name];
+    if (name in index.pageChoices || (owner && owner !== given.view)) continue;
+    // A field that this view does not show, such as n in a lesson, is kept for the views that do.
+    const here = offeredIn(index.grids[given.view], name);
+    take(name, here.length ? here : offeredIn(Object.values(index.grids).flat(), name));
   }
-  return { given: { ...given, view }, alerts };
+  return { given, alerts };
 }

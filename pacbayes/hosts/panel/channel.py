@@ -18,7 +18,7 @@ class MessageChannel(JSComponent):
     def __init__(self, visit: Visit, **params: Any) -> None:
         super().__init__(**params)  # type: ignore[no-untyped-call]
         self._visit = visit
-        visit.subscribers.append(self._send_msg)
+        visit.publisher.subscribers.append(self._send_msg)
         self.on_msg(self._receive)
 
     def _receive(self, event: Any) -> None:

@@ -28,9 +28,9 @@ class ExplorerPane(MessageChannel):
 
     def __init__(self, experiment: Experiment, only: str, **layout: Any) -> None:
         visit = Visit(_HOME, experiment, only=only, embed=True)
-        visit.sent.update(visit.fragments())
+        visit.publisher.sent.update(visit.fragments())
         # The visit keeps that dictionary current in place, so a later display starts right at no cost.
-        super().__init__(visit, fragments=visit.sent, **layout)
+        super().__init__(visit, fragments=visit.publisher.sent, **layout)
 
 
 class Explorer(Viewer, Layoutable):

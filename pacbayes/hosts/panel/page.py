@@ -15,7 +15,8 @@ from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web import assets, templating
 from pacbayes.web.view import View
-from pacbayes.web.visit import LOG, Visit
+from pacbayes.web.errors import LOG
+from pacbayes.web.visit import Visit
 
 
 def serve_page(

@@ -2,6 +2,7 @@
 
 import { App } from "pacbayes/app";
 
+/** @param {{ model: any, el: any }} component */
 export function render({ model, el }) {
   const style = Object.assign(document.createElement("style"), { textContent: model.css });
   const root = Object.assign(document.createElement("div"), { className: "pacbayes boxed" });

@@ -1,6 +1,11 @@
 // Answers the preset controls while BokehJS and the websocket are still loading, by fetching the page's
 // HTML for the new link. The choices stay in the connection's queue, and are sent as usual once it is up.
 
+/**
+ * @param {import("pacbayes/app").App} app
+ * @param {string} path Where to fetch the HTML.
+ * @param {string[]} fields The controls that can be answered in this way.
+ */
 export function previewChoices({ root, page, connection, link }, path, fields) {
   async function preview() {
     const choices = connection.pending;

@@ -29,16 +29,16 @@ _MOST_DRAWN, _LEAST_DRAWN = 10**15, 1e-15
 
 class Compare(ExperimentParts):
     key, title = "compare", "Compare"
-    aliases: ClassVar = {
-        "compare_pinsker": "compare_question",
-        **{f"compare_pinsker={on}": "compare_question=kl" for on in ("1", "true")},
-        **{f"compare_pinsker={off}": "compare_question=tightest" for off in ("0", "false")},
-        "compare_target": "compare_target&compare_question=examples",
-    }
 
     compare_question: param.Selector[str] = param.Selector(objects=list(QUESTIONS), label="Question")
     compare_target = param.Number(0.1, bounds=(0, 1), label="Target risk")
     compare_catoni = param.Number(1, bounds=(1e-6, 1e6), label="Catoni's C", doc="Large C suits a low loss.")
+
+    def link_fields(self) -> dict[str, str]:
+        texts = super().link_fields()
+        if "compare_target" in texts:  # which on its own would open the question about examples
+            texts["compare_question"] = self.compare_question
+        return texts
 
     def choices(self) -> list[Grid]:
         first, *others = QUESTIONS

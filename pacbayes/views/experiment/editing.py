@@ -12,7 +12,7 @@ from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import InputError, field_error
 from pacbayes.maths.optimal import optimal_posterior
 from pacbayes.state.experiment import VECTORS, Experiment, classifier_names, vector_of
-from pacbayes.state.link import MAX_CLASSIFIERS
+from pacbayes.state.parsing import MAX_CLASSIFIERS
 
 _NEW_ERROR = 0.5
 

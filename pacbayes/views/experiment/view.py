@@ -7,7 +7,7 @@ import param
 
 from pacbayes.maths.checks import Floats
 from pacbayes.state.experiment import FIELDS, VECTORS, classifier_names, vector_of
-from pacbayes.state.link import MAX_CLASSIFIERS
+from pacbayes.state.parsing import MAX_CLASSIFIERS
 from pacbayes.views.experiment import editing
 from pacbayes.views.experiment.triangle import shaded_triangle
 from pacbayes.web.experiment_parts import ExperimentParts, vectors

@@ -13,18 +13,12 @@ _CONTROLS = {
     for lesson in LESSONS.values()
     for name, control in lesson.controls.items()
 }
-_RELEASED = "n", "delta", "prior", "k", "pairs", "error", "size"
 
 
 class Lessons(param.parameterized_class("Controls", _CONTROLS, View)):  # type: ignore[misc]
     key, title = "lessons", "Lessons"
     summary = "See why the bound is true, when it wins, and where it stops."
-    aliases: ClassVar = {
-        "view=limits": "view=lessons&lesson=confidence",
-        "limits_lesson": "lesson",
-        "limits_m": "lesson_coins",
-        **{f"limits_{name}": f"lesson_{name}" for name in _RELEASED},
-    }
+    offline_actions: ClassVar = {"open_lesson": list(LESSONS)}
 
     lesson: param.Selector[str] = param.Selector(objects=list(LESSONS), label="Lesson")
 

@@ -1,6 +1,6 @@
 """The tour view: which slide is open, the visitor's prediction, and the slide's experiment."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import param
 
@@ -9,12 +9,13 @@ from pacbayes.state import link
 from pacbayes.views.tour import slides
 from pacbayes.web.experiment_parts import ExperimentParts
 from pacbayes.web.view import Context, Grid, action
-from pacbayes.web.visit import LOG
+from pacbayes.web.errors import LOG
 
 
 class Tour(ExperimentParts):
     key = "tour"
     personal = "step_guess", "step_resume"
+    offline_actions: ClassVar = {"turn": (-1, 1), "guess": ("rise", "fall", "stay"), "put_back": ("",)}
     shortcut_label = param.String("Take the tour", precedence=-1)
 
     step = param.Integer(0, bounds=(0, 10_000), doc="The slide. 0 states the setting.")

@@ -43,7 +43,7 @@ def training_run(setting: Setting, fit: int, shown: Sequence[int]) -> TrainingRu
     """The frames at the `shown` steps, from 0 to STEPS. The animation has what differs between them."""
     frames = {step: frame(setting, fit, step) for step in shown}
     source = templating.template(TrainingRun, "result")
-    pages = [templating.render(source, "result", {"frame": each}) for each in frames.values()]
+    pages = [templating.render(source, "result", {"frame": each}).fragments for each in frames.values()]
     changing = [name for name in pages[0] if any(page[name] != pages[0][name] for page in pages)]
     posteriors = [learning.posterior(setting, fit, step) for step in shown]
     animation = {

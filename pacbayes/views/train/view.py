@@ -32,7 +32,6 @@ _MOST_SHARED = 200  # each is at most 0.5 MB
 class Train(View):
     key, title = "train", "Train"
     summary = "Watch a classifier learn, and earn its certificate with no test set."
-    aliases: ClassVar = {"view=train&seed": "train_seed"}
 
     shortcut_label = param.String("Watch one learn", precedence=-1)
     train_data: param.Selector[str] = param.Selector(objects=list(POPULATIONS), default="moons", label="Data")
@@ -51,6 +50,12 @@ class Train(View):
         self._awaited: Call | None = None
         self._linked: dict[tuple[Setting, int, int], Frame] = {}
         self.param.watch(self._step_chosen, "train_step", onlychanged=False)
+
+    def link_fields(self) -> dict[str, str]:
+        texts = super().link_fields()
+        if self.visit.seed and self.visit.view == self.key:  # a seed on its own would be read as Train's
+            texts["train_seed"] = str(self.train_seed)
+        return texts
 
     def choices(self) -> list[Grid]:
         settings: Grid = {

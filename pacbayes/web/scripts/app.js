@@ -7,12 +7,18 @@ import { Page } from "pacbayes/page";
 import { views } from "pacbayes/views";
 
 export class App {
-  // With `ownsPage`, the window's link, history, theme and keys are ours; in a notebook they are not.
+  /**
+   * @param {any} root
+   * @param {boolean} ownsPage Whether the window's link, history, theme and keys are ours. In a notebook they are not.
+   */
   constructor(root, ownsPage) {
     this.root = root;
     this.ownsPage = ownsPage;
-    this.page = new Page(root, ownsPage, (input) => this.connection.isPending(input.name));
+    /** @type {Page} */
+    this.page = new Page(root, ownsPage, (name) => this.connection.isPending(name));
+    /** @type {Link} */
     this.link = new Link(ownsPage, (query) => this.connection.send("open", query, { noHistory: true }));
+    /** @type {Connection} */
     this.connection = new Connection(this.page, this.link, ownsPage);
     root.toggleAttribute("data-linked", ownsPage && !this.link.address.startsWith("about:"));
     if (ownsPage && parent !== window) this.page.addEventListener("shown", () => this.announceReady(), { once: true });

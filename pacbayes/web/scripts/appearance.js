@@ -1,6 +1,6 @@
 // The theme and the mode of a page, and an embed's messages to and from the page around it.
 
-// In a notebook or another Panel app, light text means a dark page.
+/** In a notebook or another Panel app, light text means a dark page. @param {any} root */
 function isDarkAround(root) {
   const [red = 0, green = 0, blue = 0] = getComputedStyle(root.parentElement).color.match(/[\d.]+/g) ?? [];
   return +red + +green + +blue > 384;
@@ -8,7 +8,11 @@ function isDarkAround(root) {
 
 export class Appearance {
   darkSystem = matchMedia("(prefers-color-scheme: dark)");
+  /** @type {{ theme: string, embed: boolean, present: boolean } | undefined} */
+  wanted;
+  colours = ""; // the theme and the mode that the page was last coloured for
 
+  /** @param {any} root @param {boolean} ownsPage @param {() => void} redrawPlots */
   constructor(root, ownsPage, redrawPlots) {
     this.root = root;
     this.ownsPage = ownsPage;
@@ -23,21 +27,27 @@ export class Appearance {
     return this.root.dataset.theme === "dark" ? "light" : "dark";
   }
 
-  set(wanted = this.known) {
-    this.known = wanted;
-    if (!wanted) return;
-    const notebook = { true: "light", false: "dark" }[`${document.body.dataset.jpThemeLight}`];
+  // The theme of what is around us: the page that embeds us, JupyterLab, the system, or another Panel app.
+  get autoTheme() {
+    if (this.hostTheme) return this.hostTheme;
+    const { jpThemeLight } = document.body.dataset;
+    if (jpThemeLight) return jpThemeLight === "true" ? "light" : "dark";
     const isDark = this.ownsPage ? this.darkSystem.matches : isDarkAround(this.root);
-    const around = this.hostTheme ?? notebook ?? (isDark ? "dark" : "light");
-    const theme = wanted.theme === "auto" ? around : wanted.theme;
-    const key = `${theme} ${wanted.present}`;
+    return isDark ? "dark" : "light";
+  }
+
+  set(wanted = this.wanted) {
+    if (!wanted) return;
+    this.wanted = wanted;
+    const theme = wanted.theme === "auto" ? this.autoTheme : wanted.theme;
+    const colours = `${theme} ${wanted.present}`;
     this.root.toggleAttribute("data-embed", wanted.embed);
     this.root.toggleAttribute("data-present", wanted.present);
-    if (key !== this.shown) {
-      this.shown = key;
+    if (colours !== this.colours) {
+      this.colours = colours;
       this.root.dataset.theme = theme;
-      if (this.ownsPage)
-        document.documentElement.style.cssText = `color-scheme: ${theme}; background: ${getComputedStyle(this.root).backgroundColor}`;
+      const { backgroundColor } = getComputedStyle(this.root);
+      if (this.ownsPage) Object.assign(document.documentElement.style, { colorScheme: theme, backgroundColor });
     }
     this.redrawPlots();
   }
@@ -53,7 +63,10 @@ export class Appearance {
     addEventListener("keydown", (event) => {
       const turn = { PageDown: 1, PageUp: -1 }[event.key];
       if (!turn || (event.target instanceof HTMLInputElement && event.target.type === "range")) return;
-      setTimeout(() => event.defaultPrevented || parent.postMessage({ pacbayes: "turn", turn }, "*"));
+      // Wait for the other listeners: the tour takes these keys until its last slide.
+      setTimeout(() => {
+        if (!event.defaultPrevented) parent.postMessage({ pacbayes: "turn", turn }, "*");
+      });
     });
     addEventListener("message", ({ source, data }) => {
       if (source !== parent || data?.pacbayes !== "theme") return;

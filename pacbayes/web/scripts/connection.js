@@ -3,31 +3,50 @@
 const SLOW = 300; // ms without an answer, after which the results are hidden as out of date
 const SILENT = 12000; // ms without an answer, after which the visitor is told
 
+/**
+ * @typedef {object} How
+ * @property {number} [gesture] The same for all the positions of one drag. Of those that wait, only the last is kept.
+ * @property {boolean} [noHistory] It makes no entry in the history.
+ * @property {boolean} [background] It changes no result.
+ * @property {boolean} [previewed] The page shows its result already; see preview.js.
+ *
+ * @typedef {How & { id: string, name: string, value: string, answered: (_?: unknown) => void }} Message
+ */
+
+/** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Connection {
+  /** The first has been sent, and the others wait for its answer. @type {Message[]} */
   queue = [];
+  /** @type {((_?: unknown) => void)[]} */
   waiters = [];
   sent = 0;
   sender = Math.random().toString(36).slice(2); // a notebook can show one Explorer twice
   lost = false;
-  received = {}; // fragments that are not shown yet
+  /** Fragments that are not shown yet. @type {Record<string, string>} */
+  received = {};
 
+  /** @param {import("pacbayes/page").Page} page @param {import("pacbayes/link").Link} link @param {boolean} ownsPage */
   constructor(page, link, ownsPage) {
     this.page = page;
     this.link = link;
     this.ownsPage = ownsPage;
     this.send("hello", link.address, { noHistory: true, background: true });
-    for (const { name, value } of (ownsPage && history.state?.unanswered) || []) this.send(name, value);
-    if (ownsPage && history.state) link.write("replaceState");
+    if (ownsPage && history.state?.unanswered) {
+      for (const { name, value } of history.state.unanswered) this.send(name, value);
+      link.write("replaceState"); // or the next reload would send them again
+    }
     // A phone that slept may hold a dead socket, and only finds out by using it.
-    document.addEventListener("visibilitychange", () => document.hidden || this.send("ping", "", { background: true }));
+    document.addEventListener("visibilitychange", () => {
+      if (!document.hidden) this.send("ping", "", { background: true });
+    });
   }
 
-  // `model` is a Panel component's, or anything else that takes `send_msg` and answers with "msg:custom".
+  /** @param {any} model A Panel component's, or anything else that takes `send_msg` and answers with "msg:custom". */
   attach(model) {
     this.model = model;
-    model.on("msg:custom", (update) => this.receive(update));
+    model.on("msg:custom", this.receive.bind(this));
     model.document?.on_event("connection_lost", () => this.handleLostConnection());
     this.sendNext();
   }
@@ -36,20 +55,22 @@ export class Connection {
     return this.queue.filter(({ background }) => !background);
   }
 
+  // Whether the visitor has done something whose result the page does not show.
   get isBehind() {
-    const isShown = ({ name, previewed }) => previewed || this.page.shownAtOnce.includes(name);
-    return this.pending.some((choice) => this.lost || !isShown(choice));
+    if (this.lost) return this.pending.length > 0;
+    return this.pending.some(({ name, previewed }) => !previewed && !this.page.shownAtOnce.includes(name));
   }
 
+  /** @param {string} name @param {string} [value] */
   isPending(name, value) {
     return this.pending.some((each) => each.name === name && (value === undefined || each.value === value));
   }
 
-  // Of a `gesture`'s waiting positions only the last is kept. A `noHistory` message makes no entry in the
-  // history, and a `background` one changes no result. Resolves once it is answered.
+  /** Resolves once it is answered. @param {string} name @param {string} value @param {How} how */
   send(name, value, how = {}) {
     if (!how.background) this.sendTyped();
-    if (how.gesture && this.queue.length > 1 && this.queue.at(-1).gesture === how.gesture) this.queue.pop().answered();
+    const lastWaiting = this.queue.slice(1).at(-1);
+    if (how.gesture && how.gesture === lastWaiting?.gesture) this.queue.pop()?.answered();
     return new Promise((answered) => {
       this.queue.push({ id: `${this.sender} ${++this.sent}`, name, value, answered, ...how });
       if (this.queue.length === 1) this.sendNext();
@@ -63,10 +84,12 @@ export class Connection {
   // Typed text takes effect before any other action, even one that leaves the focus in its box.
   sendTyped() {
     const input = [...this.page.edited].find(({ type }) => type === "text");
-    if (this.page.edited.delete(input)) this.send(input.name, input.value);
+    if (!input) return;
+    this.page.edited.delete(input);
+    this.send(input.name, input.value);
   }
 
-  // The page shows the result of these choices already; see preview.js.
+  /** @param {Message[]} choices */
   markPreviewed(choices) {
     for (const choice of choices) choice.previewed = true;
     this.showResults();
@@ -80,7 +103,7 @@ export class Connection {
 
   // Resolves once the page shows the result of everything that the visitor has done.
   settled() {
-    return new Promise((resolve) => (this.isBusy ? this.waiters.push(resolve) : resolve(undefined)));
+    return this.isBusy ? new Promise((resolve) => this.waiters.push(resolve)) : Promise.resolve();
   }
 
   get isBusy() {
@@ -95,6 +118,7 @@ export class Connection {
     this.silenceTimer = setTimeout(() => this.handleSilence(id), SILENT);
   }
 
+  /** @param {Record<string, string>} update */
   receive({ answers, ...fragments }) {
     const message = answers === this.queue[0]?.id ? this.queue.shift() : undefined;
     if (message && !this.lost) this.showStatus("");
@@ -110,20 +134,26 @@ export class Connection {
     }
   }
 
+  /** @param {Message} [message] */
   showReceived(message) {
     const { page, received } = this;
     this.received = {};
-    if (message && !message.background && !(this.isBehind && "waiting" in page.root.dataset)) this.showResults();
+    const staysHidden = page.isWaiting && this.isBehind; // a later message is still unanswered
+    if (message && !message.background && !staysHidden) this.showResults();
     if (!message?.background || Object.keys(received).length) page.update(received, message);
     if (!this.isPending("open") && page.fragments.root) this.link.set(page.fragments.link, message);
   }
 
+  /** @param {string} words */
   showStatus(words) {
     this.page.root.querySelector(":scope > .lost")?.remove();
     if (words) this.page.root.insertAdjacentHTML("afterbegin", `<p class="lost" role="alert">${words}</p>`);
   }
 
-  // A stalled server may still answer, with an upload in its memory. One that serves pages but not us will not.
+  /**
+   * A stalled server may still answer, with an upload in its memory. One that serves pages but not us will not.
+   * @param {string} id Of the message that has no answer.
+   */
   async handleSilence(id) {
     if (this.lost) return;
     if (!this.ownsPage)
@@ -147,10 +177,12 @@ export class Connection {
   }
 
   async serverIsUp() {
-    const request = () => fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(SILENT) });
-    do
+    while (true) {
       await pause(500 + 1500 * Math.random()); // not a whole room at once
-    while (!(await request().catch(() => null))?.ok);
+      const options = { cache: /** @type {const} */ ("no-store"), signal: AbortSignal.timeout(SILENT) };
+      const answer = await fetch(location.href, options).catch(() => null);
+      if (answer?.ok) return;
+    }
   }
 
   // The link holds the last answered state. What was refused, chosen or typed since is sent again after a reload.

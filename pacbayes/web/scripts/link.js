@@ -11,6 +11,7 @@ function here() {
 export class Link {
   query = "";
 
+  /** @param {boolean} ownsPage @param {(query: string) => void} reopen Called after Back or Forward. */
   constructor(ownsPage, reopen) {
     this.ownsPage = ownsPage;
     if (!ownsPage) return;
@@ -32,7 +33,10 @@ export class Link {
     return this.address + (this.query && `?${this.query}`);
   }
 
-  // `message` is what brought the change about, if the visitor did.
+  /**
+   * @param {string} query
+   * @param {import("pacbayes/connection").Message} [message] What brought the change about, if the visitor did.
+   */
   set(query, message) {
     if (!this.ownsPage || query === this.query) return;
     const continues = message?.gesture && message.gesture === this.gesture;
@@ -49,7 +53,10 @@ export class Link {
     }
   }
 
-  // `state` comes back after a reload, as history.state.
+  /**
+   * @param {"pushState" | "replaceState"} how
+   * @param {object} [state] Comes back after a reload, as history.state.
+   */
   write(how, state) {
     clearTimeout(this.timer);
     this.timer = undefined;

@@ -1,6 +1,10 @@
 // The buttons that copy, save or open something. Each waits until the results are current.
 
-// Resolves once the results are current, and rejects if a refused field keeps them from being so.
+import { plotAsSvg } from "pacbayes/saved_plot";
+
+/** @import { App } from "pacbayes/app" */
+
+/** Resolves once the results are current, and rejects if a refused field keeps them from being so. @param {App} app */
 async function current({ root, connection }) {
   await connection.settled();
   const refused = root.querySelector("[aria-invalid]");
@@ -8,13 +12,15 @@ async function current({ root, connection }) {
   if (refused) throw new Error("a field is refused");
 }
 
+/** @param {HTMLElement} button @param {string} word */
 function flash(button, word) {
   button.dataset.done = word;
   setTimeout(() => delete button.dataset.done, 1500);
 }
 
+/** @param {App} app @param {HTMLElement} button @param {() => string} read */
 async function copy(app, button, read) {
-  const text = current(app).then(() => `${read()}`);
+  const text = current(app).then(read);
   try {
     // Safari lets only the click itself reach the clipboard, so the text goes there as a promise.
     const blob = text.then((words) => new Blob([words], { type: "text/plain" }));
@@ -27,22 +33,16 @@ async function copy(app, button, read) {
   }
 }
 
-async function save(app, button, { detail }, name, read) {
-  if (detail > 1) return;
-  const text = await current(app)
-    .then(read)
-    .catch(() => null);
+/** @param {App} app @param {HTMLElement} button @param {string} name @param {() => Promise<string>} read */
+async function save(app, button, name, read) {
+  const text = await current(app).then(read, () => null);
   if (!text) return flash(button, "Not yet");
   const href = URL.createObjectURL(new Blob([text]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-async function plotAsSvg({ connection, page }) {
-  await connection.send("draw_svg", "", { background: true });
-  return page.fragments.svg;
-}
-
+/** @param {App} app */
 async function openPage({ connection, link }) {
   await connection.settled();
   const address = new URL(link.href);
@@ -50,12 +50,22 @@ async function openPage({ connection, link }) {
   open(address, "_blank");
 }
 
-// A button's value names the `data` to copy or to save; for a file, that is its name too.
+/** @typedef {(app: App, button: HTMLButtonElement, click: MouseEvent) => unknown} Tool */
+
+/** A tool that ignores the second half of a double click. @param {Tool} tool @returns {Tool} */
+const oncePerClick = (tool) => (app, button, click) => {
+  if (click.detail <= 1) tool(app, button, click);
+};
+
+/**
+ * A button's value names the `data` to copy or to save; for a file, that is its name too.
+ * @type {Record<string, Tool>}
+ */
 export const TOOLS = {
   theme: ({ page, connection }) => connection.send("theme", page.appearance.otherTheme, { background: true }),
   link: (app, button) => copy(app, button, () => app.link.href),
-  page: (app, _, { detail }) => detail > 1 || openPage(app),
+  page: oncePerClick(openPage),
   copy: (app, button) => copy(app, button, () => app.page.data(button.value)),
-  save: (app, button, event) => save(app, button, event, button.value, () => app.page.data(button.value)),
-  svg: (app, button, event) => save(app, button, event, "certificate.svg", () => plotAsSvg(app)),
+  save: oncePerClick((app, button) => save(app, button, button.value, () => app.page.data(button.value))),
+  svg: oncePerClick((app, button) => save(app, button, "certificate.svg", () => plotAsSvg(app.page))),
 };

@@ -1,0 +1,38 @@
+// A link from an earlier release, in today's names. This repeats state/old_links.py, which gives the reasons.
+
+const RENAMED = new Map([
+  ["limits_lesson", "lesson"],
+  ["limits_m", "lesson_coins"],
+  ["limits_n", "lesson_n"],
+  ["limits_delta", "lesson_delta"],
+  ["limits_prior", "lesson_prior"],
+  ["limits_k", "lesson_k"],
+  ["limits_pairs", "lesson_pairs"],
+  ["limits_error", "lesson_error"],
+  ["limits_size", "lesson_size"],
+]);
+
+/** The text of each field, by its name. @param {string} query */
+export function migrate(query) {
+  /** @type {Record<string, string>} */
+  const texts = {};
+  for (const [name, text] of new URLSearchParams(query)) texts[RENAMED.get(name) ?? name] = text;
+  const view = texts.view?.trim().toLowerCase();
+
+  if (view === "limits") {
+    texts.view = "lessons";
+    texts.lesson ??= "confidence";
+  }
+  if (view === "train" && "seed" in texts && !("train_seed" in texts)) {
+    texts.train_seed = texts.seed;
+    delete texts.seed;
+  }
+  if ("compare_pinsker" in texts) {
+    const showsParabola = ["1", "true"].includes(texts.compare_pinsker.trim().toLowerCase());
+    texts.compare_question ??= showsParabola ? "kl" : "tightest";
+    delete texts.compare_pinsker;
+  }
+  if ("compare_target" in texts) texts.compare_question ??= "examples";
+
+  return texts;
+}

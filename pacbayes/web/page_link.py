@@ -1,0 +1,82 @@
+"""The link of a whole page: the fields of its experiment, its shell and its views.
+
+A link holds only what differs from the usual values. Two of those depend on the link's other fields: the
+view, which a view's own field implies, and the experiment, which a slide of the tour sets.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from param.parameterized import batch_call_watchers
+
+from pacbayes.state import link
+from pacbayes.state.experiment import starting_values
+from pacbayes.state.old_links import migrate
+from pacbayes.web.experiment_parts import ExperimentParts
+from pacbayes.web.shell import Shell
+
+
+def write(shell: Shell, without: Iterable[str] = ()) -> str:
+    """The part of the link after the "?". The fields in `without` are left out."""
+    texts = link.write(shell.experiment, _usual_experiment(shell))
+    texts |= link.write(shell, _usual_shell(shell))
+    for view in shell.views.values():
+        texts |= view.link_fields()
+    implied = implied_view(shell, texts)
+    if implied and implied != shell.view:
+        texts["view"] = shell.view
+    for name in without:
+        texts.pop(name, None)
+    return urlencode(texts, safe=",")
+
+
+def read(shell: Shell, query: str) -> dict[str, ValueError]:
+    """Put the page in the state that a link describes. Returns what is wrong with each field that was ignored."""
+    texts = migrate(dict(parse_qsl(query, keep_blank_values=True)))
+    if implied := implied_view(shell, texts):
+        texts.setdefault("view", implied)
+    problems: dict[str, ValueError] = {}
+
+    def set_fields(model: Any, usual: dict[str, Any]) -> None:
+        with batch_call_watchers(model):  # so that no watcher sees the usual values in between
+            model.param.update(usual)
+            problems.update(link.read(model, texts))
+
+    shell.opening = True
+    set_fields(shell, _usual_shell(shell))
+    for view in shell.views.values():
+        set_fields(view, link.defaults(view))
+    shell.opening = False
+
+    for view in shell.views.values():
+        view.opened()
+    # The experiment comes last, because its usual values depend on the views' fields.
+    set_fields(shell.experiment, _usual_experiment(shell))
+    return problems
+
+
+def implied_view(shell: Shell, names: Iterable[str]) -> str | None:
+    """The key of the one view that shows all of these fields, if there is one."""
+    names = set(names) - shell.personal_fields
+    owners = {shell.owners.get(name) for name in names}
+    views = [view for view in shell.views.values() if view in owners]
+    if len(views) != 1:
+        return None
+    (view,) = views
+    shows_experiment = isinstance(view, ExperimentParts)
+    if shell.experiment in owners and not shows_experiment:
+        return None
+    return view.key
+
+
+def _usual_shell(shell: Shell) -> dict[str, Any]:
+    home = next(iter(shell.views))
+    return link.defaults(shell) | {"view": home}
+
+
+def _usual_experiment(shell: Shell) -> dict[str, Any]:
+    for view in shell.views.values():
+        if values := view.default_experiment():
+            return values
+    return starting_values(shell.experiment.presets)
