@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.figures import write_page
 from tests.browser.reading import SLOW_LINE, settle
 from tests.running import launch_chromium
 
@@ -58,3 +59,13 @@ def visit(new_page, server):
         return page
 
     return open_app
+
+
+@pytest.fixture
+def figure_page(new_page, tmp_path):
+    """Opens a plain page with the figure's script, whose column is 736 px wide by default."""
+
+    def open_page(body, head="", html='lang="en"', width=768, **settings):
+        return new_page(write_page(tmp_path, body, head, html), width=width, **settings)
+
+    return open_page

@@ -12,6 +12,8 @@ export const ATTRIBUTES = [
   ...NOT_WITH_A_PAPER,
   ..."n delta gibbs-loss kl-divergence show controls ask labels lang".split(" "),
 ];
+// HTML's own that are not properties too, and those of other programs, such as data-x and _ngcontent.
+const OTHERS_ATTRIBUTES = /^(class|tabindex|contenteditable|name|markdown|xmlns)$|^_|[^\w]/;
 const MAX_CLASSIFIERS = 12;
 const MAX_NAME = 40;
 
@@ -19,6 +21,11 @@ const MAX_NAME = 40;
 
 /** @param {Element} element @returns {Setup} */
 export function readAttributes(element) {
+  // A misspelt name would leave a default in the place of the author's number.
+  for (const name of element.getAttributeNames()) {
+    const isKnown = ATTRIBUTES.includes(name) || name in element || OTHERS_ATTRIBUTES.test(name);
+    if (!isKnown) fail(`"${name}"`, `is not an attribute of the figure. They are ${ATTRIBUTES.join(", ")}`);
+  }
   /** @type {Given} */
   const given = Object.fromEntries(
     ATTRIBUTES.map((name) => [name.replace("-", "_"), element.getAttribute(name)?.trim()]),
@@ -59,10 +66,11 @@ function readPaper(given) {
 function readExperiment(given) {
   const presets = readPresets(given.presets);
 
+  const choicesOf = (/** @type {string} */ field) => presets.choices[field === "prior" ? "posterior" : field];
+
   /** The value of the preset with this name. @param {string} field @param {string} name */
   function preset(field, name) {
-    const choices = presets.choices[field === "prior" ? "posterior" : field];
-    return choices.find((choice) => folded(choice[0]) === folded(name))?.[1];
+    return choicesOf(field).find((choice) => folded(choice[0]) === folded(name))?.[1];
   }
 
   const isOwn = (/** @type {string} */ field) => given[field] !== undefined && !preset(field, given[field]);
@@ -77,6 +85,10 @@ function readExperiment(given) {
     const text = given[field] ?? usual[field];
     const size = start.errors?.length;
     const isUniform = field !== "errors" && folded(text) === "uniform" && !(given.presets && preset(field, text));
+    if (VECTORS.includes(field) && /^\p{L}+$/u.test(text) && !isUniform && !preset(field, text)) {
+      const names = choicesOf(field).map(([name]) => name);
+      fail(field, `is "${text}". Give a number for each classifier, or one of ${names.join(", ")}`);
+    }
     start[field] = parseInput(field, isUniform ? `1/${size},`.repeat(size) : (preset(field, text) ?? text));
     if (VECTORS.includes(field)) checkLength(field, start[field], start.errors);
   }

@@ -58,7 +58,7 @@ export function inputCell(figure, notice, { field, name, isMovable, index = -1 }
     const text = /** @type {HTMLInputElement} */ (number).value.trim();
     const isBarePercentage = !scale && parseNumber(text) > 1; // 21 in a box that showed 20%
     try {
-      move(parseField(field, isBarePercentage ? `${text}%` : text));
+      move(parseField(scale ? field : "errors", isBarePercentage ? `${text}%` : text));
       figure.set();
     } catch {
       figure.move({}); // the box shows again the number that the results are for
@@ -69,7 +69,12 @@ export function inputCell(figure, notice, { field, name, isMovable, index = -1 }
 
   if (isMovable) {
     makeSlider(update(bar, { "aria-label": name }), stops, { value, move, end: figure.set });
-    update(number, { "aria-label": name, inputmode: "decimal", change: type, focus: () => /** @type {HTMLInputElement} */ (number).select() });
+    update(number, {
+      "aria-label": name,
+      inputmode: "decimal",
+      change: type,
+      focus: () => /** @type {HTMLInputElement} */ (number).select(),
+    });
   }
 
   figure.follow(() => {
@@ -90,7 +95,7 @@ export function inputCell(figure, notice, { field, name, isMovable, index = -1 }
       field === "posterior" &&
       svg("svg", { x: at(figure.inputs.prior[index]), y: "100%" }, svg("path", { d: "m0 1 4 6h-8z" }));
     update(picture, {}, [
-      svg("rect", { class: "pb-fill", width: x, height: "100%", rx: 2 }),
+      svg("rect", { class: "pb-fill", width: x, height: "100%" }),
       isMovable && handle,
       prior,
     ]);

@@ -28,7 +28,7 @@ export function parseField(field, text) {
     if (!Number.isInteger(value) || value < 1 || value > MAX_N) refuse("is not a whole number from 1 to 1e12");
   } else if (field === "delta") {
     if (value === 0 || value >= 1) refuse("is not strictly between 0 and 1");
-  } else if (field !== "kl_divergence" && value > 1) refuse("is outside [0, 1]");
+  } else if (["errors", "gibbs_loss"].includes(field) && value > 1) refuse("is outside [0, 1]");
   return value;
 }
 
@@ -40,5 +40,5 @@ export function parseList(text) {
 
 /** @param {string} attribute @param {string} cause @returns {never} */
 export function fail(attribute, cause) {
-  throw new Error(`${attribute.replace("_", "-")} ${cause}.`);
+  throw new Error(`${attribute.replace(/^(gibbs|kl)_/, "$1-")} ${cause}.`);
 }

@@ -5,7 +5,8 @@ import { at, svg, update } from "./dom.js";
 import { percent, riskPercent } from "./printing.js";
 import { bernoulliKl, certify } from "./steps.js";
 
-const SAMPLES = Array.from({ length: 121 }, (_, i) => i / 120);
+// Closer together at the ends, where kl is steep.
+const SAMPLES = Array.from({ length: 121 }, (_, i) => Math.sin((Math.PI * i) / 240) ** 2);
 
 /** @param {Figure} figure */
 export function klPlot(figure) {
@@ -64,22 +65,34 @@ export function sizesPlot(figure) {
     const x = Math.log10(n) / decades;
     top = Math.min(1, axisTop(risk, top));
     const height = (/** @type {number} */ x) => certify({ ...figure.inputs, n: 10 ** (x * decades) }).upper_risk / top;
+    const [lossY, riskY] = [loss / top, risk / top];
+    // The curve falls, so there is room above it on the right, and below it on the left.
+    const isRiskAbove = x < 0.75 && riskY < 0.9;
+    const isLossRight = x < 0.5 && lossY > 0.25;
+    const lossText = `${say("loss_symbol")} = ${percent(loss)}`;
     return {
       description: say("sizes", { size: n, risk: riskPercent(risk) }),
       marks: [
         ...frame(say("upper_risk"), "1", say("n"), String(10 ** decades)),
-        line("gibbs_loss", 0, loss / top, 1, loss / top),
+        line("gibbs_loss", 0, lossY, 1, lossY),
         label(
           "gibbs_loss",
-          0.01,
-          loss / top,
-          loss < top / 4 ? -0.4 : 1.2,
-          "start",
-          `${say("loss_symbol")} = ${percent(loss)}`,
+          isLossRight ? 1 : 0.01,
+          lossY,
+          lossY > 0.25 ? 1.2 : -0.4,
+          isLossRight ? "end" : "start",
+          lossText,
         ),
         curve(SAMPLES, height),
-        ...crossing(x, risk / top),
-        label("upper_risk", x, risk / top, risk < 0.9 * top ? -0.7 : 1.4, x < 0.8 ? "start" : "end", riskPercent(risk)),
+        ...crossing(x, riskY),
+        label(
+          "upper_risk",
+          x,
+          riskY,
+          isRiskAbove ? -0.7 : 1.4,
+          isRiskAbove || x < 0.5 ? "start" : "end",
+          riskPercent(risk),
+        ),
       ],
       ticks: [label("n", x, 0, 1.35, "middle", String(n))],
     };

@@ -43,7 +43,7 @@ export function makeSlider(bar, stops, { value, move, end }) {
       if (event.button) return;
       event.stopPropagation(); // or a slide deck takes the drag for a swipe
       bar.setPointerCapture(event.pointerId);
-      bar.focus({ preventScroll: true });
+      bar.focus({ preventScroll: true, focusVisible: false }); // a number being typed counts first
       press = event;
       isDragging = event.pointerType === "mouse";
       if (isDragging) follow(event);

@@ -1,0 +1,52 @@
+"""Plain HTML pages with the figure's script, opened from a disk."""
+
+from html import escape
+
+from pacbayes.figure.script import classic_script
+
+SPAM = {
+    "classifiers": "stump, tree, forest",
+    "errors": "0.21, 0.12, 0.08",
+    "posterior": "0.1, 0.2, 0.7",
+    "n": 500,
+}
+PAPER = {"gibbs_loss": 0.03, "kl_divergence": 5000, "n": 60000}
+
+
+def tag(**attributes):
+    pairs = (f'{name.replace("_", "-")}="{escape(str(value))}"' for name, value in attributes.items())
+    return f"<pac-bayes {' '.join(pairs)}>The still figure.</pac-bayes>"
+
+
+def write_page(folder, body, head="", html='lang="en"'):
+    """The page's address. Its policy forbids inline styles and scripts, and any request."""
+    (folder / "pacbayes.js").write_text(classic_script())
+    (folder / "page.css").write_text("body { margin: 16px; font: 16px/1.5 sans-serif; color: #222 }")
+    (folder / "page.html").write_text(
+        f"""<!doctype html><html {html}><meta charset="utf-8"><title>Figure</title>
+        <meta name="viewport" content="width=device-width">
+        <meta http-equiv="Content-Security-Policy" content="default-src 'self'">
+        <link rel="stylesheet" href="page.css">{head}<script src="pacbayes.js"></script><body>{body}""",
+        encoding="utf-8",
+    )
+    return (folder / "page.html").as_uri()
+
+
+def shown_values(page):
+    return page.locator("[data-value]").all_text_contents()
+
+
+def certificate_of(page):
+    return page.locator("pac-bayes").first.evaluate("figure => figure.certificate")
+
+
+def numbers_in(page, field):
+    cells = page.locator(f".pb-{field} .pb-number")
+    return cells.evaluate_all("cells => cells.map((cell) => cell.value ?? cell.textContent)")
+
+
+def set_attributes(page, **attributes):
+    page.locator("pac-bayes").first.evaluate(
+        "(figure, all) => Object.entries(all).forEach((pair) => figure.setAttribute(...pair))",
+        {name.replace("_", "-"): str(value) for name, value in attributes.items()},
+    )

@@ -1,0 +1,25 @@
+import gzip
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from pacbayes.figure import script
+
+
+def test_the_script_is_at_most_20_kb_compressed():
+    assert len(gzip.compress(script.classic_script().encode(), compresslevel=6)) <= 20_000
+
+
+@pytest.mark.parametrize("join", [script.classic_script, script.widget_module])
+def test_the_script_can_stand_in_a_page_of_any_encoding(join):
+    assert join().isascii()
+    assert not re.search("<!--|</?script", join(), re.IGNORECASE)
+
+
+def test_no_two_sources_have_the_same_top_level_name():
+    # In the one scope that they share, the second function would replace the first in silence.
+    sources = "".join(path.read_text(encoding="utf-8") for path in Path(script.__file__).parent.rglob("*.js"))
+    names = Counter(re.findall(r"^(?:export )?(?:function|class|const) (\w+)", sources, re.MULTILINE))
+    assert names.most_common(1)[0][1] == 1
