@@ -10,6 +10,7 @@ from param.parameterized import Event
 from pacbayes.web import controls, templating
 from pacbayes.web.shell import Shell
 from pacbayes.web.templating import Fragments, Rendered
+from pacbayes.web.view import View
 
 Part = tuple[param.Parameterized, str]  # a Param object, and the name of its method
 
@@ -31,7 +32,7 @@ class Parts:
         part = self._find(name)
         if part not in self._rendered:
             self._watch_dependencies(part)
-            self._rendered[part] = self.render(part, name)
+            self._rendered[part] = self._render_or_reuse(part, name)
         rendered = self._rendered[part]
         found = dict(rendered.fragments)
         for inner in rendered.inner_parts:
@@ -43,6 +44,16 @@ class Parts:
         shared = {"control": partial(controls.state, self._shell), "offline": self._shell.offline}
         context = getattr(model, method)()
         return templating.render(templating.template(type(model), method), name, shared | context)
+
+    def _render_or_reuse(self, part: Part, name: str) -> Rendered:
+        """The phones in a room all show the same slide at once, and only the first has to render it."""
+        model, _ = part
+        shared = model.shared_parts(name) if isinstance(model, View) else None
+        if shared is None:
+            return self.render(part, name)
+        if name not in shared:
+            shared[name] = self.render(part, name)
+        return shared[name]
 
     def _find(self, name: str) -> Part:
         """`other.name` is another view's part. A plain name is the shell's, or else the open view's."""

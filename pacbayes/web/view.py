@@ -16,6 +16,7 @@ import param
 from pacbayes.maths.certificate import Certificate
 from pacbayes.state import link
 from pacbayes.state.experiment import Experiment
+from pacbayes.web.templating import Rendered
 from pacbayes.web.workers import Workers
 
 if TYPE_CHECKING:  # a visit makes its views, and each view knows its visit. Only the type is imported
@@ -75,6 +76,15 @@ class View(param.Parameterized):
 
     def opened(self) -> None:
         """Called once a link has set every view's parameters, and before it sets the experiment's."""
+
+    def closed(self) -> None:
+        """Called when the visitor has left. It changes no parameter, since the page is gone."""
+        if self.work:
+            self.work.cancel()
+
+    def shared_parts(self, name: str) -> dict[str, Rendered] | None:
+        """Where to keep the part `name` for other visitors, if theirs is sure to be the same."""
+        return None
 
     def default_experiment(self) -> dict[str, Any] | None:
         """The experiment that this view's fields imply, if any. A link holds what differs from it."""
