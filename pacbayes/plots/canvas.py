@@ -26,6 +26,7 @@ _LIGHT_THEME = _THEMES.partition("}")[0]  # the first rule
 COLOUR = dict(re.findall(r"--(\w+): (#\w+)", _LIGHT_THEME))
 FONT = "system-ui, sans-serif"
 FONT_SIZE = 13  # pixels, on a page whose text has 15
+TITLE_SIZE = 14  # Bokeh leaves its default of 13 out of the JSON, where plots.js could not enlarge it
 TICKS = 4  # on an axis, about
 
 
@@ -58,14 +59,14 @@ def empty_figure(**settings: Any) -> Any:
             axis_label_text_font=FONT,
             major_label_text_font=FONT,
             axis_label_text_font_style="normal",
-            **font("axis_label_", "muted"),
+            **font("axis_label_", "muted", TITLE_SIZE),
             **font("major_label_", "muted"),
         )
     return plot
 
 
-def font(prefix: str, role: str) -> dict[str, str]:
-    settings = {"text_color": COLOUR[role], "text_font_size": f"{FONT_SIZE}px"}
+def font(prefix: str, role: str, size: int = FONT_SIZE) -> dict[str, str]:
+    settings = {"text_color": COLOUR[role], "text_font_size": f"{size}px"}
     return {prefix + name: value for name, value in settings.items()}
 
 

@@ -18,7 +18,7 @@ from pacbayes.maths.certificate import Certificate, printed
 from pacbayes.maths.inverse import kl_lower, kl_upper
 from pacbayes.maths.printing import risk_percent
 from pacbayes.plots import ranges
-from pacbayes.plots.canvas import COLOUR, FONT, Marks, empty_figure, font, source
+from pacbayes.plots.canvas import COLOUR, FONT, TITLE_SIZE, Marks, empty_figure, font, source
 from pacbayes.plots.ranges import Range
 
 Y_LABEL = "kl(q̂‖p): how badly p fits the data"
@@ -42,8 +42,7 @@ _LABEL = ("x", "y", "text", "anchor", "dx", "dy")  # the browser adds the offset
 def kl_figure(truth: bool = False) -> Any:
     plot = empty_figure(x_axis_label=X_LABEL, title=Y_LABEL)  # a title, so that it is not turned on its side
     plot.update(**{f"min_border_{side}": size for side, size in MARGIN.items()})
-    plot.title.update(text_font=FONT, text_font_style="normal", standoff=8, offset=4 - MARGIN["left"])
-    plot.title.update(**font("", "muted"))
+    plot.title.update(text_font=FONT, text_font_style="normal", standoff=6, **font("", "muted", TITLE_SIZE))
     plot.extra_y_ranges = {"frame": Range1d(start=0, end=1)}
     plot.vstrip(
         x0="low",
@@ -140,7 +139,7 @@ def kl_truth_marks(c: Certificate, true_risk: float, end: float, top: float) -> 
             "truth_label": {"y": [0], "text": [f"true risk {true_risk:.3f}"]},
         },
         "x": [{"range": _padded(limits), "labels": labels}],
-        "y": [{"range": [_short(-0.36 * top, top), top]}],  # the true risk's label goes below q̂'s
+        "y": [{"range": [_short(-0.45 * top, top), top]}],  # the true risk's label goes below q̂'s
         "description": f"{_description(c, loss)} The true risk is {true_risk:.3f}.",
     }
 

@@ -12,7 +12,7 @@ from pacbayes.web.view import View
 
 _HERE = Path(__file__).parent
 _SCRIPTS = _HERE / "scripts"
-_SHARED_STYLES = ("theme", "layout", "controls", "readout", "stale")
+_SHARED_STYLES = ("theme", "layout", "controls", "rows", "readout", "stale")
 
 _MODULE_SYNTAX = re.compile(r"^(import .*;\n|export \{.*\};| *//.*\n|export (?!default))", re.MULTILINE)
 

@@ -1,4 +1,4 @@
-"""The parts that show the experiment, for any view that wants them."""
+"""The parts that show the experiment, and the actions of its bars, for any view that wants them."""
 
 from typing import Any
 
@@ -8,15 +8,33 @@ from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import CONTROLS
 from pacbayes.maths.certificate import Certificate
 from pacbayes.plots.kl_plot import kl_marks
+from pacbayes.state import editing
 from pacbayes.state import experiment as state
 from pacbayes.state.experiment import VECTORS, Experiment, classifier_names, vector_of
+from pacbayes.state.parsing import MAX_CLASSIFIERS
 from pacbayes.web.view import Context, Grid, View, action
 
 
 def readout_context(certificate: Certificate | None, **more: Any) -> Context:
-    """The context of readout.html: the four values, or dashes for None, and the sentence."""
-    usual = {"vectors": None, "warnings": (), "watched": (), "sample": "training data"}
+    """The context of readout.html: the sentence, and the four values or dashes for None."""
+    usual = {"vectors": None, "warnings": (), "watched": (), "error_name": "training error"}
     return {"certificate": certificate, **usual, **more}
+
+
+def rows_context(experiment: Experiment) -> Context:
+    """What the macros in bars.html need."""
+    experiment.gibbs_loss()  # raises if Python has given one vector a new length, and not yet the others
+    return {"vectors": vectors(experiment), "names": classifier_names(experiment), "most": MAX_CLASSIFIERS}
+
+
+def prior_warnings(experiment: Experiment) -> list[str]:
+    prior, warnings = vector_of(experiment, "prior"), []
+    if experiment.kl_divergence() == float("inf"):
+        warnings.append("The posterior has weight where the prior has none, so KL is infinite.")
+    is_uniform = prior.max() - prior.min() <= 1e-9
+    if not is_uniform and not state.has_preset_prior(experiment):
+        warnings.append("The prior must be chosen before seeing the data, or the bound does not hold.")
+    return warnings
 
 
 def vectors(experiment: Experiment) -> dict[str, list[float]]:
@@ -24,47 +42,53 @@ def vectors(experiment: Experiment) -> dict[str, list[float]]:
 
 
 class ExperimentParts(View):
+    _last_edit: editing.Edit | None = None
+
     def choices(self) -> list[Grid]:
         return [{field: list(getattr(self.experiment.presets, field)) for field in CONTROLS}]
 
     @action
+    def entry(self, text: str, field: str, row: str) -> None:
+        """A bar was dragged, or its box was typed in."""
+        size = vector_of(self.experiment, field).size
+        if editing.is_column(field, text, size):
+            self.visit.set(**{field: text})
+        elif int(row) < size:  # or else its classifier was removed while this was on its way
+            self._last_edit = editing.set_entry(self.experiment, field, int(row), text, self._last_edit)
+
+    @action
     def reset(self, _: str) -> None:
+        self._start_again(*state.FIELDS)
+
+    @action
+    def preset_classifiers(self, _: str) -> None:
+        """Go back to the classifiers that the presets are for. n and δ stay."""
+        self._start_again(*VECTORS, "classifiers")
+
+    def _start_again(self, *fields: str) -> None:
         start = state.starting_values(self.experiment.presets)
-        self.experiment.param.update(start)
-        self.visit.clear_error(*start)
+        self.experiment.param.update({field: start[field] for field in fields})
+        self.visit.clear_error(*fields)
 
-    @param.depends(*(f"experiment.{field}" for field in (*VECTORS, "classifiers", "n")))
+    @param.depends("experiment.errors", "experiment.n")
     def lead(self) -> Context:
-        e = self.experiment
-        sizes = {"n": int(e.n), "largest_n": max(int(e.n), *e.presets.n)}
-        return {"vectors": vectors(e), "names": classifier_names(e), **sizes}
+        return {"size": vector_of(self.experiment, "errors").size, "n": int(self.experiment.n)}
 
-    @param.depends("experiment.posterior", "experiment.prior", "experiment.classifiers")
-    def posterior_bars(self) -> Context:
-        return {"vectors": vectors(self.experiment), "names": classifier_names(self.experiment)}
-
-    @param.depends("experiment.errors", "experiment.classifiers")
-    def error_bars(self) -> Context:
-        errors = vector_of(self.experiment, "errors").tolist()
-        return {"errors": errors, "names": classifier_names(self.experiment)}
-
-    @param.depends("experiment.posterior", "experiment.errors", "experiment.n", "experiment.delta")
+    @param.depends("experiment.certificate", "experiment.classifiers")
     def controls(self) -> Context:
-        size = len(self.experiment.presets.prior)
-        return {"size": size, "fits": vector_of(self.experiment, "posterior").size == size, "locked": False}
+        preset_size = len(self.experiment.presets.prior)
+        fits = vector_of(self.experiment, "posterior").size == preset_size
+        return rows_context(self.experiment) | {"preset_size": preset_size, "fits": fits, "locked": False}
+
+    @param.depends("readout")
+    def result(self) -> Context:
+        """The readout, with the plot and the tools."""
+        return self.readout()
 
     @param.depends("experiment.certificate")
     def readout(self) -> Context:
-        c, numbers = self.experiment.certificate(), vectors(self.experiment)
-        warnings = []
-        if c.kl_divergence == float("inf"):
-            warnings.append("The posterior has weight where the prior has none, so KL is infinite.")
-        if (
-            not state.has_preset_prior(self.experiment)
-            and max(numbers["prior"]) - min(numbers["prior"]) > 1e-9
-        ):
-            warnings.append("The prior must be chosen before seeing the data, or the bound does not hold.")
-        return readout_context(c, vectors=numbers, warnings=warnings)
+        e = self.experiment
+        return readout_context(e.certificate(), vectors=vectors(e), warnings=prior_warnings(e))
 
     @param.depends("experiment.certificate")
     def kl_plot(self) -> Context:

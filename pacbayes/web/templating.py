@@ -65,6 +65,12 @@ def _entry(value: float) -> str:
     return f"{value:.{digits}g}"
 
 
+def _share(value: float) -> str:
+    """A weight or an error as a short percentage, which is 0% or 100% only when it is exactly that."""
+    texts = (f"{100 * value:.{digits}g}%" for digits in range(3, 18))
+    return next(text for text in texts if text != "100%" or value == 1)
+
+
 TEMPLATES = _Environment(
     loader=jinja2.FunctionLoader(_source),
     autoescape=True,
@@ -76,6 +82,7 @@ TEMPLATES.filters.update(
     exact=format_value,
     label=readable,
     entry=_entry,
+    share=_share,
     short=lambda value, digits=3: f"{value:.{digits}g}".replace("inf", "∞"),
     percent=lambda share, digits=3: f"{100 * share:.{digits}g}%",
     grouped="{:,}".format,

@@ -1,4 +1,4 @@
-"""Whether a page fits a projector."""
+"""Whether a page fits a projector, and how much small text it has."""
 
 import io
 
@@ -65,3 +65,29 @@ _UNCOVERED = """(image) => {
   const shows = (x, y) => document.elementFromPoint(x, y) === image;
   return [left + 1, right - 1].every((x) => shows(x, top + 1) && shows(x, bottom - 1));
 }"""
+
+
+# Each visible text: its words, its size in pixels as drawn, and whether it is in the window and outside a plot.
+_TEXTS = """() => {
+  const texts = [], walker = document.createTreeWalker(document.querySelector(".pacbayes"), NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const node = walker.currentNode, element = node.parentElement, range = document.createRange();
+    if (!node.data.trim() || !element.checkVisibility({ visibilityProperty: true })) continue;
+    range.selectNode(node);
+    const { top, bottom } = range.getBoundingClientRect();
+    const size = parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1);
+    texts.push([node.data.trim(), size, bottom > 0 && top < innerHeight && !element.closest(".plot")]);
+  }
+  return texts;
+}"""
+
+
+def small_texts(page):
+    """The visible texts under 13 px, with their sizes."""
+    return {text: size for text, size, _ in page.evaluate(_TEXTS) if size < 12.99}
+
+
+def words_in_sight(page):
+    """Numbers and signs are not words."""
+    words = " ".join(text for text, _, in_sight in page.evaluate(_TEXTS) if in_sight).split()
+    return [word for word in words if any(map(str.isalpha, word))]

@@ -4,7 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.reading import eventually, link, plotted, press, radio, shows
+from tests.browser.fitting import small_texts, words_in_sight
+from tests.browser.reading import eventually, link, plotted, press, radio, settle, shows
 from tests.running import ROOT, Server
 from tests.visiting import POINT, WORKED
 
@@ -61,11 +62,10 @@ def test_the_plot_follows_keeps_a_ghost_and_holds_its_axes(visit):
     worked, point = [pytest.approx(0.150638651139984)], [pytest.approx(0.0684456727930024)]
     eventually(lambda: plotted(page, "crossing", "x") == worked)
     before = page.evaluate(axes)
-    expect(page.get_by_text("Faint lines")).to_be_hidden()
     radio(page, "Point").click()
     eventually(lambda: plotted(page, "crossing", "x") == point)
     assert plotted(page, "ghost:crossing", "x") == worked
-    expect(page.get_by_text("Faint lines")).to_be_visible()
+    expect(page.locator("[data-ghost]")).to_be_visible()
     assert page.evaluate(axes) == before
     page.locator(".plot").hover()
     tooltip = page.locator(".bk-tooltip-content").first
@@ -74,7 +74,7 @@ def test_the_plot_follows_keeps_a_ghost_and_holds_its_axes(visit):
 
 def test_the_keyboard_alone_works_the_controls(visit):
     page = visit()
-    for _ in range(20):
+    for _ in range(40):
         page.keyboard.press("Tab")
         if radio(page, "Good").evaluate("radio => radio.matches(':focus')"):
             break
@@ -88,10 +88,46 @@ def test_the_keyboard_alone_works_the_controls(visit):
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
 def test_what_matters_shows_without_scrolling(visit, screen):
     page = visit(**screen)
-    for part in ".intro", ".controls", ".values", ".sentence", ".plot":
+    for part in ".intro", ".inputs", "[data-value=upper_risk]", ".sentence", ".plot":
         expect(page.locator(part)).to_be_in_viewport(ratio=0.999)
     assert page.locator(".top").bounding_box()["height"] < 52
     assert page.locator(".top nav").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
+
+
+def test_there_are_at_most_130_words_in_sight(visit):
+    page = visit()
+    assert 100 < len(words_in_sight(page)) <= 130
+    radio(page, "Wrong").click()
+    expect(page.get_by_text("This guarantees nothing.")).to_be_visible()
+    assert len(words_in_sight(page)) <= 130
+
+
+@pytest.mark.parametrize("query", ["experiment_edit=1&n=1e12", "view=compare", "present=1&experiment_edit=1"])
+def test_no_text_is_under_13_px(visit, query):
+    page = visit(query)
+    page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true")
+    for width in 1280, 900, 600, 375, 320:
+        page.set_viewport_size({"width": width, "height": 720})
+        assert small_texts(page) == {}, width
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
+def test_no_preset_moves_the_controls(visit, screen):
+    page = visit(**screen)
+    before = page.locator(".inputs").bounding_box()
+    for name in "10000", "20", "Wrong", "Uniform", "0.001":
+        radio(page, name).click()
+        settle(page)
+        assert page.locator(".inputs").bounding_box() == before
+
+
+def test_the_plot_shows_a_ring_while_it_has_the_focus(visit):
+    page = visit()
+    expect(page.locator(".plot canvas").first).to_be_visible()
+    radio(page, "0.05").focus()
+    page.keyboard.press("Tab")
+    expect(page.locator(".plot:focus-within")).to_have_css("outline-style", "solid")
 
 
 def test_a_tap_on_any_term_defines_it_within_the_screen(visit):

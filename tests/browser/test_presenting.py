@@ -61,7 +61,7 @@ def test_a_phone_that_scans_the_code_at_minute_25_has_the_triangle_in_sight(visi
     triangle.tap()
     settle(page)
     assert "posterior" in link(page)
-    expect(page.locator("[data-value=upper_risk]")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".sentence")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("screen", [PROJECTOR, PHONE], ids=["projector", "phone"])

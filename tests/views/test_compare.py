@@ -22,13 +22,46 @@ def test_the_bounds_are_ranked_and_the_budget_is_split():
 @pytest.mark.parametrize(
     ("query", "answer"),
     [
-        ("", r"“Catoni” is tightest.* 95% .* 11\.366%.*certificate says 15\.064%"),
+        ("", r"“Catoni” is tightest.* 11\.366%.*certificate says 15\.064%"),
+        ("posterior=Point", r"“Occam” is tightest.* 4\.012%"),  # 1 − (0.05/3)^(1/100)
         ("compare_catoni=0.25", r"“kl, exact constant” is tightest.* 14\.58%"),
         ("errors=Wrong", "None of them"),
     ],
 )
 def test_one_sentence_says_which_bound_is_tightest(query, answer):
     assert re.match(answer, Screen(f"view=compare&{query}").texts(".answer")[0])
+
+
+@pytest.mark.parametrize("query", ["", "posterior=Point", "compare_catoni=0.25"])
+def test_the_least_of_several_bounds_is_not_given_as_a_guarantee(query):
+    screen = Screen(f"view=compare&{query}")
+    assert not re.search("confidence|at most", screen.texts(".answer")[0])
+    assert "afterwards is no guarantee" in screen.texts(".ranking")[0]
+
+
+def test_occam_is_ranked_for_the_one_classifier_that_is_drawn():
+    screen = Screen("view=compare&posterior=0,1,0")
+    (risk,) = map(float, screen.texts(".ranked [data-occam]"))
+    assert oracle.binomial_cdf(10, 100, risk) <= 0.05 / 3 < oracle.binomial_cdf(10, 100, risk - 1e-6)
+    assert "covers classifier 2" in screen.texts("#occam-covers")[0]
+
+
+def test_a_formula_with_c_says_that_c_is_the_budget():
+    rows = Screen("view=compare").select(".ranked li")
+    explained = {row["id"] for row in rows if "c is the budget" in row.get_text()}
+    assert explained == {"bound-quadratic", "bound-pinsker", "bound-refined_pinsker"}
+
+
+@pytest.mark.parametrize("question", ["tightest", "kl", "examples"])
+def test_the_warning_about_a_prior_is_outside_any_fold(question):
+    screen = Screen(f"view=compare&compare_question={question}&prior=Good")
+    assert "prior must be chosen before" in " ".join(screen.texts(".result > p"))
+
+
+def test_a_refused_target_leaves_with_its_box_and_says_so():
+    screen = Screen(EXAMPLES).act("compare_target", "oops").act("compare_question", "tightest")
+    assert not screen.select(".refusal")
+    assert "The earlier value was kept" in screen.alerts[0]
 
 
 @pytest.mark.parametrize(
@@ -161,12 +194,12 @@ def test_the_page_says_when_the_union_bound_is_lower(query, wins):
     [
         ("posterior=Point", "the only one that is ever drawn, and beats"),
         ("posterior=Point&errors=Wrong", "ever drawn, and does no better"),
-        ("posterior=0,1,0", "beats the certificate, but covers only"),
+        ("posterior=Good", "beats the certificate, but covers only"),
         ("errors=Wrong", "not ranked: it covers only"),
     ],
 )
 def test_occam_is_said_to_cover_another_classifier_only_when_it_does(query, words):
-    assert words in Screen(f"view=compare&{query}").texts(".occam + p")[0]
+    assert words in Screen(f"view=compare&{query}").texts("#occam-covers")[0]
 
 
 def test_with_no_server_there_is_nothing_to_type():

@@ -2,7 +2,7 @@ import pytest
 
 from pacbayes.formats.presets import Presets
 from pacbayes.state.experiment import classifier_names, vector_of
-from tests.visiting import WORKED, Screen
+from tests.visiting import POINT, WORKED, Screen
 
 
 def editor(query=""):
@@ -31,19 +31,72 @@ def test_a_decimal_comma_that_could_be_a_list_is_not_guessed():
     assert screen.act("entry.errors.0", "0, 1").visit.experiment.errors == (0, 1)
 
 
-@pytest.mark.parametrize("text", ["0.9996", "0.0003", "0.9999999", "1e-09"])
-def test_a_box_never_rounds_to_0_or_1(text):
-    assert editor(f"errors={text},0,0").typed("entry.errors.0") == text
+@pytest.mark.parametrize(
+    ("value", "text"), [(0.9996, "99.96%"), (0.0003, "0.03%"), (0.9999999, "99.99999%"), (1e-9, "1e-07%")]
+)
+def test_a_box_never_rounds_to_0_or_100_percent(value, text):
+    screen = Screen(f"errors={value},0,0")
+    assert screen.typed("entry.errors.0") == text
+    assert screen.act("entry.errors.1", text).visit.experiment.errors == (value, value, 0)
+
+
+@pytest.mark.parametrize("text", ["70%", "70", "0.7", "7/10", "70,0"])
+def test_a_box_takes_a_percentage_with_or_without_its_sign(text):
+    assert Screen().act("entry.errors.0", text).visit.experiment.errors == (0.7, 0.1, 0.3)
+
+
+@pytest.mark.parametrize("text", ["101", "150%", "3/2", "-1", "nan"])
+def test_a_box_refuses_what_is_no_share(text):
+    assert "must be from 0% to 100%" in Screen().act("entry.errors.0", text).alerts[0]
 
 
 def test_each_box_keeps_its_refused_text_until_it_is_mended():
-    screen = editor().act("entry.errors.0", "10").act("entry.errors.1", "20").act("n", "2.5")
+    screen = editor().act("entry.errors.0", "110").act("entry.errors.1", "200").act("n", "2.5")
     screen.act("entry.errors.2", "0.4").act("delta", "0.1")
-    assert [screen.typed(name) for name in ("entry.errors.0", "entry.errors.1", "n")] == ["10", "20", "2.5"]
-    assert screen.alerts[1] == "In Training errors, classifier 2 is 20.0, which is outside [0, 1]."
+    assert [screen.typed(name) for name in ("entry.errors.0", "entry.errors.1", "n")] == ["110", "200", "2.5"]
+    assert screen.alerts[1] == "In Training errors, classifier 2 is 200, but must be from 0% to 100%."
     assert len(screen.act("entry.errors.0", "0").alerts) == 2
     assert len(screen.act("errors", "Mixed").alerts) == 1
     assert (screen.press("Start over").alerts, screen.values) == ([], WORKED)
+
+
+def test_closing_the_fold_keeps_refused_text_above_it_and_tells_of_any_inside():
+    screen = editor().act("n", "few").act("entry.prior.0", "oops").act("experiment_edit", 0)
+    assert screen.typed("n") == "few"
+    assert len(screen.select(".refusal")) == 1
+    assert "not 'oops'. The earlier value was kept" in screen.alerts[1]
+
+
+def test_removing_a_classifier_tells_of_the_refused_text_that_it_drops():
+    (alert,) = editor().act("entry.errors.1", "oops").press("Remove classifier 1").alerts
+    assert "not 'oops'. The earlier value was kept" in alert
+
+
+def test_going_back_to_the_presets_classifiers_keeps_n_and_delta():
+    screen = Screen("posterior=1,0&errors=0,0&n=200&delta=0.01").press("Go back to them")
+    assert screen.link == "n=200&delta=0.01"
+
+
+def test_a_delta_of_one_thirtieth_shows_as_that():
+    screen = Screen().act("delta", "1/30")
+    assert screen.typed("delta") == "1/30"
+    assert "0.0333333" not in screen.texts(".view")[0]
+
+
+@pytest.mark.parametrize("query", ["", "view=compare", "view=tour", "step=4"])
+def test_the_bars_move_in_each_view_that_shows_them(query):
+    screen = Screen(query)
+    kinds = "Training error", "Posterior"
+    names = [f"{kind} of classifier {row}" for kind in kinds for row in (1, 2, 3)]
+    assert [slider["aria-label"] for slider in screen.select("[type=range]")] == names
+    assert screen.act("entry.posterior.0", "1").values == POINT
+
+
+def test_with_no_server_the_bars_are_a_picture_and_a_single_choice_has_no_button(edited_presets):
+    screen = Screen(offline=True, presets=edited_presets({"[0.1, 0.05, 0.01, 0.001]": "[0.05]"}))
+    assert {each["name"] for each in screen.select("input")} == {"errors", "posterior", "n"}
+    assert screen.texts(".bar") == ["0%", "10%", "30%", "80%", "10%", "10%"]
+    assert screen.texts(".setting b") == ["100", "0.05"]
 
 
 def test_classifiers_number_from_1_to_12():
@@ -81,7 +134,7 @@ def test_a_choice_of_one_third_is_labelled_so(edited_presets):
 
 def test_the_bars_follow_a_prior_that_was_edited_while_they_were_away():
     screen = Screen().act("view", "lessons").act("prior", "Bad").act("view", "experiment")
-    assert screen.select(".bars") == screen.reloaded().select(".bars") != Screen().select(".bars")
+    assert screen.select(".bar") == screen.reloaded().select(".bar") != Screen().select(".bar")
 
 
 def test_names_stay_with_their_classifiers():
@@ -104,47 +157,43 @@ def test_the_presets_names_are_not_given_to_other_classifiers(edited_presets):
 
 
 @pytest.mark.parametrize(
-    ("query", "phrases"),
+    ("query", "start"),
     [
-        ("", ["Three classifiers got 0%, 10% and 30% of 100 training examples wrong", "80%, 10% and 10%"]),
-        (
-            "embed=1&errors=Wrong&n=10000",
-            ["each got 100% of 10,000 training", "before the data, with equal chances"],
-        ),
-        ("posterior=Uniform&prior=0.7,0.2,0.1", ["with equal chances", "with chances 70%, 20% and 10%"]),
-        ("posterior=1&errors=1/3&n=1", ["One classifier got 33.3% of 1 training example wrong", "always"]),
-        ("posterior=0.9999,0.0001&errors=1e-9,1", ["got <0.1% and 100%", "chances >99.9% and <0.1%"]),
-        (
-            f"posterior={'0.05,' * 11}0.45&errors={'0.2,' * 11}0",
-            ["12 classifiers got from 0% to 20%", "5% to 45%"],
-        ),
-        ("classifiers=stump,tree,forest", ["Three classifiers (stump, tree and forest) got"]),
+        ("", "Three classifiers were scored on 100 examples."),
+        ("embed=1&n=10000", "Three classifiers were scored on 10,000 examples."),
+        ("posterior=1&errors=1/3&n=1", "One classifier was scored on 1 example."),
+        (f"posterior={'0.05,' * 11}0.45&errors={'0.2,' * 11}0", "12 classifiers were"),
     ],
 )
-def test_the_lead_states_the_setting_with_the_numbers_of_the_moment(query, phrases):
-    (lead,) = Screen(query).texts("[data-lead]")
-    assert [phrase for phrase in phrases if phrase not in lead] == []
+def test_the_lead_states_the_setting_once_with_the_numbers_of_the_moment(query, start):
+    screen = Screen(query)
+    assert screen.texts("[data-lead]")[0].startswith(start)
+    assert screen.html.count("scored on") == 1
+    assert "88.8" not in screen.texts(".intro")[0]
 
 
-def test_the_lead_and_the_bars_stay_short_for_a_thousand_named_classifiers():
+@pytest.mark.parametrize("query", ["", "embed=1"])
+def test_the_fold_with_the_theorem_explains_the_names(query):
+    (theorem,) = Screen(query).texts("details.theorem")
+    for words in "probably approximately correct", "Bayes' rule", "Kullback–Leibler", "called a certificate":
+        assert words in theorem
+
+
+def test_a_thousand_classifiers_are_a_short_picture():
     even, names = (0.001,) * 1000, tuple(f"tree {i}" for i in range(1000))
     start = {"posterior": "Even", "errors": "Rising", "n": 50, "delta": 0.1}
     errors = {"Rising": tuple(i / 2000 for i in range(1, 1001))}
     screen = Screen(presets=Presets(even, {"Even": even}, errors, (50,), (0.1,), start, names))
-    (lead,) = screen.texts("[data-lead]")
-    assert "1,000 classifiers (tree 0, tree 1 and 998 more) got from <0.1% to 50% of 50" in lead
-    assert len(lead.split()) < 70
-    assert screen.texts(".bars figcaption")[0].endswith("tree 23 and 976 more")
+    assert screen.texts(".classifier")[-1] == "tree 23"
+    assert screen.texts(".rows > .aside") == ["976 more"]
+    assert not screen.act("experiment_edit", 1).select("[type=range]")
 
 
-def test_names_are_text_in_the_lead_the_bars_and_the_editor():
-    screen = Screen("classifiers=<i>x,<!--@link-->,a%26b")
-    names = ["<i>x", "<!--@link-->", "a&b"]
-    assert "(<i>x, <!--@link--> and a&b)" in screen.texts("[data-lead]")[0]
-    assert screen.texts(".bars span") == names * 2
-    assert (
-        screen.act("experiment_edit", 1).texts(".row .classifier") == screen.texts(".triangle text") == names
-    )
+def test_names_are_text_in_the_rows_and_the_triangle():
+    screen = editor("classifiers=<i>x,<!--@n-->,a%26b")
+    names = ["<i>x", "<!--@n-->", "a&b"]
+    assert screen.texts(".inputs .classifier") == screen.texts(".triangle text") == names
+    assert screen.select("[type=range]")[0]["aria-label"] == "Training error of <i>x"
 
 
 def test_percentages_with_no_spaces_are_a_list():

@@ -10,12 +10,11 @@ from pacbayes.maths import steps
 from pacbayes.maths.bounds import BOUNDS, compare_bounds
 from pacbayes.maths.certificate import Certificate
 from pacbayes.maths.holdout import occam
-from pacbayes.maths.printing import confidence_percent
 from pacbayes.maths.samples import samples_needed
 from pacbayes.plots.chart import Axis, Chart, Series, chart_marks, risk_against_n
 from pacbayes.plots.kl_plot import kl_marks
 from pacbayes.state.experiment import classifier_names, vector_of
-from pacbayes.web.experiment_parts import ExperimentParts
+from pacbayes.web.experiment_parts import ExperimentParts, prior_warnings
 from pacbayes.web.view import Context, Grid
 
 QUESTIONS = {  # each is also the name of the part that answers it
@@ -48,25 +47,42 @@ class Compare(ExperimentParts):
         ]
         return [{**presets, **grid} for presets in super().choices() for grid in own]
 
+    @param.depends("compare_question", watch=True)
+    def _leave_the_question(self) -> None:
+        self.visit.drop_refused("compare_target")
+
     @param.depends("compare_question")
     def layout(self) -> Context:
         return {"questions": QUESTIONS, "question": self.compare_question}
+
+    @param.depends("experiment.posterior", "experiment.prior")
+    def warnings(self) -> Context:
+        return {"warnings": prior_warnings(self.experiment)}
 
     @param.depends("experiment.certificate", "experiment.classifiers", "compare_catoni")
     def tightest(self) -> Context:
         e, c = self.experiment, self.experiment.certificate()
         risks = compare_bounds(c, catoni_c=self.compare_catoni)
+        errors, prior, posterior = (vector_of(e, field) for field in ("errors", "prior", "posterior"))
+        # Occam's bound is for one classifier. It joins the ranking when only one is ever drawn.
+        drawn = np.flatnonzero(posterior)
+        if drawn.size == 1:
+            single = occam(np.where(posterior > 0, errors, 1), prior, c.n, c.delta)
+            row = int(drawn[0])
+            risks["occam"] = single.risk
+        else:
+            single = occam(errors, prior, c.n, c.delta)
+            row = single.classifier - 1
         names = classifier_names(e)
-        best = occam(vector_of(e, "errors"), vector_of(e, "prior"), c.n, c.delta)
         return {
             "c": c,
-            "confidence": confidence_percent(c.delta),
-            "ranked": [(key, BOUNDS[key], risks[key]) for key in sorted(risks, key=risks.__getitem__)],
-            "longest": max(best.risk, *risks.values()),
+            "bounds": BOUNDS,
+            "ranked": sorted(risks.items(), key=lambda item: item[1]),
+            "longest": max(single.risk, *risks.values()),
             "offered": CATONI_CHOICES,
-            "occam": best,
-            "occam_name": names[best.classifier - 1] if names else best.classifier,
-            "same": np.flatnonzero(vector_of(e, "posterior")).tolist() == [best.classifier - 1],
+            "occam": single,
+            "occam_is_ranked": "occam" in risks,
+            "occam_name": names[row] if names else row + 1,
         }
 
     @param.depends("experiment.certificate")

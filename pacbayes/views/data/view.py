@@ -259,7 +259,7 @@ class DataView(View):
             return readout_context(current.certificate if current else None)
         posterior, errors = current.inputs["posterior"], current.inputs["errors"]
         vectors = {"posterior": posterior, "errors": errors, "prior": [1 / len(errors)] * len(errors)}
-        return readout_context(current.certificate, vectors=vectors, sample="table's rows")
+        return readout_context(current.certificate, vectors=vectors, error_name="error on the table")
 
     @param.depends("shown")
     def result(self) -> Context:

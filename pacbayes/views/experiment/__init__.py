@@ -1,1 +1,1 @@
-"""The experiment: four controls, four values, the kl plot, and an editor."""
+"""The first screen: the bars, the kl plot and the four values, with more controls in a fold."""

@@ -1,41 +1,18 @@
-"""The first screen. Its shared parts (lead, controls, readout, kl_plot) are in web/experiment_parts.py."""
+"""The first screen. The parts that it shares with other views are in web/experiment_parts.py."""
 
-from typing import Any
-
-import numpy as np
 import param
 
-from pacbayes.maths.checks import Floats
-from pacbayes.state.experiment import FIELDS, VECTORS, classifier_names, vector_of
-from pacbayes.state.parsing import MAX_CLASSIFIERS
-from pacbayes.views.experiment import editing
+from pacbayes.state import editing
+from pacbayes.state.experiment import VECTORS, vector_of
 from pacbayes.views.experiment.triangle import shaded_triangle
-from pacbayes.web.experiment_parts import ExperimentParts, vectors
+from pacbayes.web.experiment_parts import ExperimentParts, rows_context
 from pacbayes.web.view import Context, action
 
 
 class ExperimentView(ExperimentParts):
     key, title = "experiment", "Experiment"
 
-    experiment_edit = param.Boolean(False)
-
-    # The last entry that was set, the column that it gave, and the other entries as they were before it.
-    _last_edit: tuple[tuple[str, int, Any], Floats] | None = None
-
-    @action
-    def entry(self, text: str, field: str, row: str) -> None:
-        index, column = int(row), vector_of(self.experiment, field)
-        if index >= column.size:  # its classifier was removed while this was on its way
-            return
-        if editing.is_column(field, text, column.size):
-            self.visit.set(**{field: text})
-            return
-        others = np.delete(column, index)
-        # A weight that goes to 1 and back finds the others in their old proportions.
-        if self._last_edit and self._last_edit[0] == (field, index, column.tolist()):
-            others = self._last_edit[1]
-        editing.set_entry(self.experiment, field, index, text, others)
-        self._last_edit = (field, index, vector_of(self.experiment, field).tolist()), others
+    experiment_edit = param.Boolean(False, doc="Whether the fold with more controls is open.")
 
     @action
     def add(self, _: str) -> None:
@@ -45,7 +22,7 @@ class ExperimentView(ExperimentParts):
     def remove(self, row: str) -> None:
         if int(row) < vector_of(self.experiment, "errors").size:
             editing.remove_classifier(self.experiment, int(row))
-            self.visit.clear_error(*VECTORS)  # the boxes below now stand for other classifiers
+            self.visit.drop_refused(*VECTORS)  # the boxes below now stand for other classifiers
 
     @action
     def best(self, _: str) -> None:
@@ -53,23 +30,22 @@ class ExperimentView(ExperimentParts):
         self.visit.clear_error("posterior")
 
     @param.depends("experiment_edit", watch=True)
-    def _close_the_editor(self) -> None:
+    def _close_the_fold(self) -> None:
         if not self.experiment_edit:
-            self.visit.clear_error(*FIELDS)
+            self.visit.drop_refused("prior")
 
     @param.depends("experiment_edit", "visit.embed")
     def layout(self) -> Context:
         others = [key for key in self.visit.views if key != self.key]
-        return {"editing": self.experiment_edit, "embed": self.visit.embed, "others": others}
+        return {"open": self.experiment_edit, "embed": self.visit.embed, "others": others}
 
-    @param.depends("experiment.certificate", "experiment.classifiers")
-    def editor(self) -> Context:
-        names = classifier_names(self.experiment)
-        return {"vectors": vectors(self.experiment), "names": names, "most": MAX_CLASSIFIERS}
+    @param.depends("experiment.posterior", "experiment.prior", "experiment.classifiers")
+    def more(self) -> Context:
+        return rows_context(self.experiment)
 
     @param.depends("experiment.certificate", "experiment.classifiers")
     def triangle(self) -> Context:
-        e, numbers = self.experiment, vectors(self.experiment)
-        errors, prior = tuple(numbers["errors"]), tuple(numbers["prior"])
-        drawn = len(prior) == 3 and shaded_triangle(errors, prior, e.n, e.delta)
-        return {"triangle": drawn, "vectors": numbers, "names": classifier_names(e)}
+        experiment, context = self.experiment, rows_context(self.experiment)
+        errors, prior = (tuple(context["vectors"][field]) for field in ("errors", "prior"))
+        triangle = shaded_triangle(errors, prior, experiment.n, experiment.delta) if len(prior) == 3 else None
+        return context | {"triangle": triangle}

@@ -1,6 +1,10 @@
+"""The bars, their boxes and the fold with more controls."""
+
+import io
 import re
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.reading import (
@@ -20,6 +24,7 @@ from tests.browser.reading import (
 from tests.visiting import POINT, WORKED
 
 PHONE = {"width": 375, "height": 667, "has_touch": True, "is_mobile": True}
+TWELVE = f"posterior={'0.05,' * 11}0.45&errors={'0.2,' * 11}0"
 
 
 def slider(page, name):
@@ -27,8 +32,8 @@ def slider(page, name):
 
 
 def test_values_follow_a_drag_and_back_undoes_it_in_one_step(visit):
-    page = visit("experiment_edit=1")
-    bar = slider(page, "Posterior weight of classifier 1")
+    page = visit()
+    bar = slider(page, "Posterior of classifier 1")
     page.mouse.move(*at(bar, 0.8))
     page.mouse.down()
     page.mouse.move(*at(bar, 0.3), steps=30)
@@ -37,7 +42,7 @@ def test_values_follow_a_drag_and_back_undoes_it_in_one_step(visit):
     page.mouse.up()
     shows(page, POINT)
     page.keyboard.press("ArrowLeft")
-    expect(page).to_have_url(re.compile("posterior=0.99,0.005,0.005&"))
+    expect(page).to_have_url(re.compile("posterior=0.99,0.005,0.005$"))
     page.go_back()
     shows(page, POINT)
     page.go_back()
@@ -53,7 +58,7 @@ def test_back_undoes_a_change_of_view_and_starting_over(visit):
     page.go_back()
     page.go_back()
     shows(page, POINT)
-    expect(button(page, "Close the editor")).to_be_visible()
+    expect(button(page, "More controls")).to_have_attribute("aria-expanded", "true")
     page.go_forward()
     shows(page, WORKED)
 
@@ -68,12 +73,10 @@ def test_an_embed_leaves_its_hosts_history_alone(visit, server):
 
 
 def test_a_finger_drags_a_bar_sideways_and_scrolls_over_it_downward(visit):
-    page = visit("experiment_edit=1", **PHONE)
-    bar = slider(page, "Error of classifier 3")
-    bar.evaluate("bar => bar.scrollIntoView({block: 'center'})")
+    page = visit(**PHONE)
+    bar = slider(page, "Training error of classifier 3")
     swipe(page, at(bar, 0.3), at(bar, 1.2))
-    expect(page).to_have_url(re.compile("errors=0,0.1,1&"))
-    expect(page.locator(".values")).to_be_in_viewport(ratio=0.99)
+    expect(page).to_have_url(re.compile("errors=0,0.1,1$"))
     top = page.evaluate("scrollY")
     swipe(page, at(bar, 0.2), at(bar, 0.22, -4))
     eventually(lambda: page.evaluate("scrollY") > top)
@@ -86,32 +89,32 @@ def test_a_finger_drags_a_bar_sideways_and_scrolls_over_it_downward(visit):
 def test_two_mistakes_in_a_row_both_stay_and_move_nothing(visit, lag):
     page = visit("experiment_edit=1")
     page.evaluate(f"window.lag = {lag}")
-    first, second = (box(page, f"Error of classifier {row}") for row in (1, 2))
+    first, second = (box(page, f"Training error of classifier {row}") for row in (1, 2))
     before = button(page, "Add a classifier").bounding_box()
-    first.fill("10")
-    second.fill("2")
-    expect(first).to_have_accessible_description(re.compile("classifier 1 is 10"))
+    first.fill("110")
+    second.fill("20")
+    expect(first).to_have_accessible_description(re.compile("classifier 1 is 110"))
     page.keyboard.type("0\n")
     expect(page.get_by_role("alert")).to_have_count(2)
-    expect(first).to_have_value("10")
-    expect(second).to_have_value("20")
+    expect(first).to_have_value("110")
+    expect(second).to_have_value("200")
     expect(second).to_be_focused()
     expect(page.locator(".card.upper_risk")).to_have_css("opacity", "0.25")
     assert button(page, "Add a classifier").bounding_box() == before
     press(page, "Copy link")
     expect(first).to_be_focused()
     radio(page, "Close").click()
-    expect(first).to_have_value("0.1")
+    expect(first).to_have_value("10%")
     expect(page.locator(".card.upper_risk")).to_have_css("opacity", "1")
 
 
 def test_a_small_weight_is_not_clipped_and_enter_leaves_an_unedited_box_alone(visit):
     page = visit("experiment_edit=1&posterior=0.9996,0.0003,0.0001")
-    assert box(page, "Posterior weight of classifier 2").evaluate("box => box.scrollWidth <= box.clientWidth")
-    box(page, "Prior weight of classifier 1").press("Enter")
+    assert box(page, "Posterior of classifier 2").evaluate("box => box.scrollWidth <= box.clientWidth")
+    box(page, "Prior of classifier 1").press("Enter")
     settle(page)
     assert "prior" not in link(page)
-    enter(page, "Posterior weight of classifier 1", "1")
+    enter(page, "Posterior of classifier 1", "1")
     expect(radio(page, "Point")).to_be_checked()
 
 
@@ -150,15 +153,65 @@ def test_a_finger_scrolls_over_the_triangle_unless_it_taps_or_takes_the_mark(vis
     assert link(page)["posterior"] == "0.2,0.4,0.4"
 
 
-def test_on_a_phone_the_editor_opens_with_its_buttons_clear_and_notices_cover_no_box(visit):
+def test_on_a_phone_notices_cover_no_box(visit):
     page = visit(**PHONE)
-    press(page, "Edit the numbers")
-    bottom = lambda selector: at(page.locator(selector), 0, 1)[1]  # noqa: E731
-    assert button(page, "Close the editor").bounding_box()["y"] >= bottom(".values")
     for row in 1, 2:
-        enter(page, f"Error of classifier {row}", "20")
+        enter(page, f"Training error of classifier {row}", "200")
     expect(page.get_by_role("alert")).to_have_count(2)
-    assert box(page, "Error of classifier 1").bounding_box()["y"] >= bottom(".refusals > div")
+    below_notices = at(page.locator(".refusals > div"), 0, 1)[1]
+    assert box(page, "Training error of classifier 1").bounding_box()["y"] >= below_notices
+
+
+def is_uncovered(element):
+    """Whether a finger would find it at its middle and at its top and bottom edges."""
+    return element.evaluate(
+        """(element) => {
+          const { left, width, top, height } = element.getBoundingClientRect();
+          const found = (down) => document.elementFromPoint(left + width / 2, top + down * height);
+          return [0.1, 0.5, 0.9].every((down) => element.contains(found(down)));
+        }"""
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("", "Posterior of classifier 1"),
+        (TWELVE, "Posterior of classifier 1"),
+        (TWELVE, "Training error of classifier 12"),
+        ("experiment_edit=1", "Prior of classifier 3"),
+        ("step=4", "Posterior of classifier 3"),
+    ],
+)
+def test_on_a_phone_the_bound_and_the_plot_are_in_sight_of_any_bar(visit, query, name):
+    page = visit(query, **PHONE)
+    bar, before = slider(page, name), page.locator(".sentence").inner_text()
+    bar.focus()
+    swipe(page, at(bar, 0.1), at(bar, 0.6))
+    expect(page.locator(".sentence")).not_to_have_text(before)
+    for element in bar, page.locator(".sentence"), page.locator(".plot"):
+        assert is_uncovered(element)
+
+
+def test_a_bar_moves_before_python_answers(visit):
+    page = visit()
+    bar = slider(page, "Training error of classifier 1")
+
+    def colour_at(share):
+        picture = Image.open(io.BytesIO(bar.screenshot())).convert("RGB")
+        return picture.getpixel((int(share * picture.width), picture.height // 2))
+
+    empty = colour_at(0.5)
+    page.evaluate("window.stalled = true")
+    page.mouse.move(*at(bar, 0.02))
+    page.mouse.down()
+    page.mouse.move(*at(bar, 0.7), steps=5)
+    assert colour_at(0.5) != colour_at(0.9) == empty
+    page.evaluate("window.stalled = false")
+    page.mouse.up()
+    settle(page)
+    assert link(page)["errors"] == f"{bar.input_value()},0.1,0.3"
+    shows(page, certified(link(page)))
 
 
 SCREENS = pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
@@ -168,9 +221,9 @@ SCREENS = pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"]
 @pytest.mark.parametrize("target", ["bar", "triangle", "star"])
 def test_typed_text_takes_effect_before_a_drag_or_a_tap(visit, screen, target):
     page = visit("experiment_edit=1", **screen)
-    box(page, "Error of classifier 1").fill("0.5")
+    box(page, "Training error of classifier 1").fill("0.5")
     element = {
-        "bar": slider(page, "Posterior weight of classifier 1"),
+        "bar": slider(page, "Posterior of classifier 1"),
         "triangle": page.locator("[data-simplex]"),
         "star": page.locator(".triangle > svg .mark-best"),
     }[target]
@@ -190,43 +243,56 @@ def test_typed_text_takes_effect_before_a_drag_or_a_tap(visit, screen, target):
 @SCREENS
 def test_escape_or_the_notice_restores_the_last_good_value(visit, screen):
     page = visit("experiment_edit=1", **screen)
-    field = box(page, "Error of classifier 2")
+    field = box(page, "Training error of classifier 2")
     for undo in (lambda: field.press("Escape")), lambda: press(page, "undo it"):
-        enter(page, "Error of classifier 2", "oops")
+        enter(page, "Training error of classifier 2", "oops")
         expect(page.get_by_role("alert")).to_be_visible()
         undo()
-        expect(field).to_have_value("0.1")
+        expect(field).to_have_value("10%")
         expect(page.get_by_role("alert")).to_have_count(0)
     field.fill("0.9")
     field.press("Escape")
-    expect(field).to_have_value("0.1")
+    expect(field).to_have_value("10%")
     shows(page, WORKED)
 
 
 @SCREENS
-def test_the_focus_stays_in_the_editor_as_classifiers_come_and_go(visit, screen):
-    page = visit("experiment_edit=1", **screen)
-    button(page, "Add a classifier").focus()
-    for count in range(4, 13):
-        expect(button(page, "Add a classifier")).to_be_focused()
-        page.keyboard.press("Enter")
-        expect(page.locator("[name=remove]")).to_have_count(count)
-    for count in range(12, 1, -1):
-        expect(button(page, f"Remove classifier {count}")).to_be_focused()
-        page.keyboard.press("Enter")
-    expect(button(page, "Add a classifier")).to_be_focused()
-
-
-def test_on_a_phone_shift_tab_never_puts_the_focus_under_the_values_and_nothing_shows_through(visit):
-    page = visit("experiment_edit=1&posterior=1,0,0,0,0,0&errors=0,0,0,0,0,0", **PHONE)
-    enter(page, "Any δ", "oops")
-    expect(page.get_by_role("alert")).to_be_visible()
-    assert page.locator(".values").evaluate("e => getComputedStyle(e).opacity") == "1"
-    page.keyboard.press("Escape")
+def test_a_double_click_opens_the_fold_and_moves_nothing_above_it(visit, screen):
+    page = visit(**screen)
+    button(page, "More controls").scroll_into_view_if_needed()
+    above = page.locator(".lead, .inputs, .sentence, .plot, .values, #fold").all()
+    before = [element.bounding_box() for element in above]
+    button(page, "More controls").dblclick(delay=250)
     settle(page)
-    for _ in range(46):
-        page.keyboard.press("Shift+Tab")
-        focused = page.locator(":focus")
-        assert focused.bounding_box()["y"] >= at(page.locator(".values"), 0, 1)[1] - 1, focused.evaluate(
-            "e => e.name"
-        )
+    assert link(page) == {"experiment_edit": "1"}
+    assert [element.bounding_box() for element in above] == before
+
+
+@SCREENS
+def test_add_stays_under_the_pointer_and_enter_stops_at_each_limit(visit, screen):
+    page = visit("experiment_edit=1", **screen)
+    add, removers = button(page, "Add a classifier"), page.locator("[name=remove]")
+    point = at(add, 0.5)
+    for count in range(4, 13):
+        page.mouse.click(*point)
+        expect(removers).to_have_count(count)
+        assert at(add, 0.5) == pytest.approx(point, abs=5)
+    for _ in range(3):
+        page.keyboard.press("Enter")
+        settle(page)
+    expect(removers).to_have_count(12)
+    expect(add).to_be_focused()
+    removers.last.focus()
+    for _ in range(14):
+        page.keyboard.press("Enter")
+        settle(page)
+    expect(removers).to_have_count(1)
+    expect(removers).to_be_focused()
+
+
+def test_on_a_phone_the_focus_never_goes_under_the_plot(visit):
+    page = visit(f"experiment_edit=1&{TWELVE}", **PHONE)
+    slider(page, "Training error of classifier 1").focus()
+    for key in ["Tab"] * 95 + ["Shift+Tab"] * 95:
+        page.keyboard.press(key)
+        assert is_uncovered(page.locator(":focus").first) or page.locator(".plot:focus-within").count()

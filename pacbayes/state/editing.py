@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from pacbayes.formats.numbers import parse_number
-from pacbayes.maths import checks
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import InputError, field_error
 from pacbayes.maths.optimal import optimal_posterior
@@ -17,25 +17,49 @@ from pacbayes.state.parsing import MAX_CLASSIFIERS
 _NEW_ERROR = 0.5
 
 
+class Edit(NamedTuple):
+    """An entry that was set. A weight that goes to 1 and back finds the others in their old proportions."""
+
+    field: str
+    row: int
+    result: list[float]  # the whole column afterwards
+    others: Floats  # the other entries, before this one first moved
+
+
 def is_column(field: str, text: str, size: int) -> bool:
     """Whether a box holds a list, and not one number that may have a decimal comma."""
     text = text.strip().removesuffix(",")
     if size == 2 and text in ("0,1", "1,0"):
         one, two = text.replace(",", "."), text.replace(",", ", ")
         raise field_error(field, f"is {text}, which is ambiguous: write {one}, or {two} for the whole column")
-    return text.count(",") > 1 or "%," in text or ("," in text and any(sign in text for sign in " ./["))
+    has_other_marks = any(mark in text for mark in " ./[")  # which a number with a decimal comma lacks
+    return text.count(",") > 1 or "%," in text or ("," in text and has_other_marks)
 
 
-def set_entry(experiment: Experiment, field: str, index: int, text: str, others: Floats) -> None:
-    """Set one error; or one weight, with the rest in the proportions of `others` to keep the sum at 1."""
+def set_entry(experiment: Experiment, field: str, row: int, text: str, last: Edit | None) -> Edit:
+    """Set one error; or one weight, with the others rescaled to keep the sum at 1."""
+    column = vector_of(experiment, field)
     try:
-        value = checks.number(field, parse_number(field, text.strip().removesuffix(",")), 1)
-        if field != "errors" and not others.size and value != 1:
-            raise field_error(field, "must be 1 while it is the only classifier")
+        value = _parse_share(field, text)
     except InputError as error:
-        raise InputError("In ", error.args[0], f", classifier {index + 1}", *error.args[1:]) from None
+        raise InputError("In ", error.args[0], f", classifier {row + 1}", *error.args[1:]) from None
+    others = np.delete(column, row)
+    if last and (last.field, last.row, last.result) == (field, row, column.tolist()):
+        others = last.others
     rest = others if field == "errors" else _rescaled(others, 1 - value)
-    _update(experiment, **{field: np.insert(rest, index, value)})
+    _update(experiment, **{field: np.insert(rest, row, value)})
+    return Edit(field, row, vector_of(experiment, field).tolist(), others)
+
+
+def _parse_share(field: str, text: str) -> float:
+    """A box shows a percentage, so 70 is 70%: as a plain number it could not be a share."""
+    text = text.strip().removesuffix(",")
+    value = parse_number(field, text)
+    if 1 < value <= 100 and "%" not in text and "/" not in text:
+        return parse_number(field, f"{text}%")
+    if not 0 <= value <= 1:
+        raise field_error(field, f"is {text[:30]}, but must be from 0% to 100%")
+    return abs(value)  # −0 would print with its sign
 
 
 def add_classifier(experiment: Experiment) -> None:
@@ -48,7 +72,8 @@ def add_classifier(experiment: Experiment) -> None:
     if names:
         unused = (f"new {number}" for number in range(1, MAX_CLASSIFIERS + 1) if f"new {number}" not in names)
         names = (*names, next(unused))
-    prior, errors = np.append(_rescaled(prior, 1 - share), share), np.append(errors, _NEW_ERROR)
+    prior = np.append(_rescaled(prior, 1 - share), share)
+    errors = np.append(errors, _NEW_ERROR)
     _update(experiment, names, posterior=np.append(posterior, 0), prior=prior, errors=errors)
 
 
