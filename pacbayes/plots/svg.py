@@ -10,7 +10,7 @@ import jinja2
 
 from pacbayes.maths.certificate import Certificate
 from pacbayes.plots import kl_plot
-from pacbayes.plots.canvas import COLOUR, FONT, FONT_SIZE, TICKS, Marks, themed
+from pacbayes.plots.canvas import COLOUR, FONT, FONT_SIZE, TICKS, TITLE_SIZE, Marks, themed
 
 _WIDTH, _HEIGHT = 640, 340  # of a picture that stands alone, without its caption
 _CAPTION_LENGTH, _CAPTION_LINE = 78, 20  # characters on a line, and pixels from one line to the next
@@ -24,7 +24,14 @@ _TEMPLATE = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 ).get_template(
-    "kl_plot.svg", globals={"COLOUR": COLOUR, "FONT": FONT, "FONT_SIZE": FONT_SIZE, "plot": kl_plot}
+    "kl_plot.svg",
+    globals={
+        "COLOUR": COLOUR,
+        "FONT": FONT,
+        "FONT_SIZE": FONT_SIZE,
+        "TITLE_SIZE": TITLE_SIZE,
+        "plot": kl_plot,
+    },
 )
 
 

@@ -32,11 +32,11 @@ def svg_texts(page):
 def test_each_tool_waits_for_what_was_typed_without_enter(visit):
     page = visit("experiment_edit=1")
     page.evaluate("window.lag = 400")
-    box(page, "Any n").fill("123")
+    box(page, "Sample size").fill("123")
     assert "n=123" in copied(page, "Copy link")
-    box(page, "Any n").fill("200")
+    box(page, "Sample size").fill("200")
     assert called(copied(page, "Copy Python"))[3] == "0.112455"
-    box(page, "Any n").fill("100")
+    box(page, "Sample size").fill("100")
     assert "risk ≤ 15.064%" in svg_texts(page)
 
 
@@ -60,14 +60,14 @@ def test_the_experiment_driven_at_random(visit, lag):
     page.evaluate(f"window.lag = {lag}")
     click = lambda control: control.click()  # noqa: E731
     moves = {
-        ".controls [name=n], .controls [name=delta]": click,
+        ".setting [type=radio]": click,
         "[type=range]:enabled": lambda control: control.press(
             rng.choice(["ArrowLeft", "PageUp", "Home", "End"])
         ),
-        ".cell [type=text]": lambda c: type_in(
+        ".bar [type=text]": lambda c: type_in(
             page, c, rng.choice(["0.3", "1/7", "1e-9", "0", "1", "oops"]), rng
         ),
-        ".typed [name=n]": lambda control: type_in(page, control, rng.choice(["250", "1e9", "2.5"]), rng),
+        "[type=text][name=n]": lambda control: type_in(page, control, rng.choice(["250", "1e9", "2.5"]), rng),
         "[name=best], [name=reset]": click,
     }
     for step in range(30):
@@ -85,7 +85,7 @@ def test_the_experiment_driven_at_random(visit, lag):
         eventually(lambda: page.evaluate("location.href") == address)  # noqa: B023
         assert shown == called(python) == certified(link(page))
         if step % 5 == 0:
-            assert f"budget {shown[2]}" in svg_texts(page)
+            assert page.locator(".sentence b").inner_text() in " ".join(svg_texts(page))
             press(page, "Add a classifier")
             settle(page)
         seen.add(address)
@@ -114,11 +114,16 @@ def test_a_papers_numbers_driven_at_random_on_a_slow_connection(visit):
         assert all(link(page).get(name, text) == text for name, text in typed.items())
 
 
+def number_in(box):
+    text = box.input_value()
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
 def in_the_boxes(page):
-    """The certificate of what the editor's boxes show. They round a long number to three digits."""
+    """The certificate of what the boxes show. They round a long number to three digits."""
 
     def column(selector):
-        return np.array([float(each.input_value()) for each in page.locator(f"[type=text]{selector}").all()])
+        return np.array([number_in(each) for each in page.locator(f"[type=text]{selector}").all()])
 
     posterior, prior, errors = (
         column(f"[name^='entry.{name}']") for name in ("posterior", "prior", "errors")
@@ -144,5 +149,5 @@ def test_fingers_and_pending_text_at_random_leave_the_values_of_the_boxes(visit,
         else:
             page.touchscreen.tap(*at(target, 0.5, rng.uniform(0.4, 0.6)))
         settle(page)
-        assert typed.input_value() == text
+        assert number_in(typed) == pytest.approx(float(text))
         assert float(on_screen(page)[3]) == pytest.approx(in_the_boxes(page).upper_risk, abs=2e-3)

@@ -57,12 +57,12 @@ def test_the_preset_controls_answer_before_bokeh_has_loaded(new_page, server, ho
 def test_any_other_click_before_the_connection_is_kept_and_hides_the_results(new_page, server):
     page, let_bokeh_load = open_without_bokeh(new_page, server.url)
     shows(page, WORKED)
-    press(page, "Edit the numbers")
+    press(page, "More controls")
     radio(page, "Point").click()
     shows(page, ["…"] * 4)
     let_bokeh_load()
     shows(page, POINT)
-    expect(box(page, "Any n")).to_be_visible()
+    expect(box(page, "Prior of classifier 1")).to_be_visible()
 
 
 @pytest.mark.parametrize(("query", "width"), [("", 1280), ("errors=Perfect&n=10000", 375), ("embed=1", 253)])
@@ -112,17 +112,17 @@ def test_the_page_comes_back_after_a_restart_and_shows_nothing_stale_meanwhile(n
     with Server() as server:
         page = new_page(f"{server.url}?errors=Wrong&experiment_edit=1")
         radio(page, "Point").click()
-        enter(page, "Any δ", "oops")
+        enter(page, "Failure probability δ", "oops")
         expect(page.get_by_role("alert")).to_contain_text("oops")
     expect(page.locator(".lost")).to_contain_text("Reconnecting")
     radio(page, "Mixed").click()
     shows(page, ["…"] * 4)
     for stale in ".sentence", ".plot", ".ends", ".formula >> nth=0":
         expect(page.locator(stale)).to_be_hidden()
-    expect(box(page, "Error of classifier 1")).to_have_css("color", "rgba(0, 0, 0, 0)")
+    expect(box(page, "Training error of classifier 1")).to_have_css("color", "rgba(0, 0, 0, 0)")
     with server:
         shows(page, POINT)
         expect(page.locator(".lost")).to_have_count(0)
-        expect(box(page, "Any δ")).to_have_value("oops")
+        expect(box(page, "Failure probability δ")).to_have_value("oops")
         radio(page, "Good").click()
         expect(page).not_to_have_url(re.compile("Point"))

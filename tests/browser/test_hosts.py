@@ -26,7 +26,7 @@ def spam(n):
 
 def answers_a_click(frame):
     shows(frame, spam(500))
-    expect(frame.locator("[data-lead]")).to_contain_text("stump, tree and forest")
+    expect(frame.locator(".classifier")).to_have_text(["stump", "tree", "forest"])
     radio(frame, "5000").click()
     shows(frame, spam(5000))
     expect(frame.locator(".plot canvas").first).to_be_visible()

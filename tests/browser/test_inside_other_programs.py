@@ -35,8 +35,7 @@ def test_the_example_notebook_is_live_both_ways_in_jupyterlab(new_page, tmp_path
         page.keyboard.press("Control+Enter")
         expect(page.locator(".jp-OutputArea table")).to_contain_text("0.068446")
         assert "posterior" not in page.url
-        press(page, "Edit the numbers")
-        box(page, "Any n").select_text()
+        box(page, "Sample size").select_text()
         page.keyboard.type("200\n")
         expect(page.locator("[data-value=budget]")).to_have_text("0.037183")
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")

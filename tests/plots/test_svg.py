@@ -24,10 +24,7 @@ def percent(element, name):
 
 def scale(svg, anchor, name):
     """From a percentage of the frame to a value, as a reader would work it out from the ticks."""
-    on_axis = [
-        each for each in svg.find(".//{*}g").iterfind(".//{*}text") if each.get("text-anchor") == anchor
-    ]
-    ticks = [each for each in on_axis if each.text[0].isdigit()]
+    ticks = [each for each in svg.find(".//{*}g").iterfind(".//{*}text") if each.get("text-anchor") == anchor]
     return np.polynomial.Polynomial.fit([percent(t, name) for t in ticks], [float(t.text) for t in ticks], 1)
 
 

@@ -65,7 +65,7 @@ def test_only_the_parts_that_depend_on_a_change_are_rendered_again(monkeypatch):
     screen = Screen()
     rendered.clear()
     screen.act("n", 200)
-    assert set(rendered) == {"lead", "controls", "readout", "kl_plot", "tools"}
+    assert set(rendered) == {"lead", "controls", "result", "kl_plot", "tools"}
     assert "=gibbs_loss" not in screen.updates[-1]
     assert screen.act("ping").updates[-1] == {"answers": "ping"}
 
@@ -182,7 +182,7 @@ def test_a_change_of_view_restores_refused_text_and_says_so():
 
 
 def test_refused_text_can_be_undone_in_one_box_or_in_all():
-    screen = Screen("experiment_edit=1").act("delta", "oops").act("n", "few").act("entry.errors.0", "2")
+    screen = Screen("experiment_edit=1").act("delta", "oops").act("n", "few").act("entry.errors.0", "200")
     assert len(screen.act("restore", "n").alerts) == 2
     assert (screen.press("undo it").alerts, screen.typed("delta"), screen.values) == ([], "0.05", WORKED)
 
