@@ -5,22 +5,11 @@ An exported file has no Python, so hosts/offline/old_links.js does the same ther
 
 from collections.abc import Mapping
 
-_RENAMED = {
-    "limits_lesson": "lesson",
-    "limits_m": "lesson_coins",
-    "limits_n": "lesson_n",
-    "limits_delta": "lesson_delta",
-    "limits_prior": "lesson_prior",
-    "limits_k": "lesson_k",
-    "limits_pairs": "lesson_pairs",
-    "limits_error": "lesson_error",
-    "limits_size": "lesson_size",
-}
 
 
 def migrate(link: Mapping[str, str]) -> dict[str, str]:
     """Takes and returns the text of each field, by its name. A link that we write today stays as it is."""
-    texts = {_RENAMED.get(name, name): text for name, text in link.items()}
+    texts = {_current_name(name): text for name, text in link.items()}
     view = texts.get("view", "").strip().lower()
 
     # Lessons was called Limits, and its first lesson was the one on confidence.
@@ -40,3 +29,11 @@ def migrate(link: Mapping[str, str]) -> dict[str, str]:
         texts.setdefault("compare_question", "examples")
 
     return texts
+
+
+def _current_name(name: str) -> str:
+    if name == "limits_lesson":
+        return "lesson"
+    if name == "limits_m":  # today's lesson_m belongs to another lesson
+        return "lesson_coins"
+    return name.replace("limits_", "lesson_")

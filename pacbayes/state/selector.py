@@ -18,7 +18,7 @@ class PresetSelector(param.Selector[Any]):
         super().__init__(label=label, doc=doc, check_on_set=True, allow_refs=True)
 
     def _validate(self, val: Any) -> None:
-        """Param calls this before it sets a value. Only an instance has presets, so a class checks nothing."""
+        """Param calls this before it sets a value. A class has no presets to check it against."""
         if isinstance(self.owner, param.Parameterized):
             resolve(self.owner.presets, str(self.name), val)  # type: ignore[attr-defined]
 

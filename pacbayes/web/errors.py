@@ -10,7 +10,7 @@ LOG = logging.getLogger("pacbayes")
 
 
 def explain(shell: Shell, error: Exception) -> str:
-    """A ValueError is about the input, and calls each field by its label. Any other error is our own fault."""
+    """A ValueError is about the input, and calls each field by its label. Any other error is a bug."""
     if isinstance(error, ValueError):
         labels = {name: link.fields(type(model))[name].label for name, model in shell.owners.items()}
         return error_text(error, labels)

@@ -32,7 +32,7 @@ def write(shell: Shell, without: Iterable[str] = ()) -> str:
 
 
 def read(shell: Shell, query: str) -> dict[str, ValueError]:
-    """Put the page in the state that a link describes. Returns what is wrong with each field that was ignored."""
+    """Put the page in the state that a link describes. Returns the error of each ignored field."""
     texts = migrate(dict(parse_qsl(query, keep_blank_values=True)))
     if implied := implied_view(shell, texts):
         texts.setdefault("view", implied)

@@ -100,7 +100,7 @@ class Visit(Shell):
 
     @action
     def hello(self, address: str) -> None:
-        """A browser has connected from the page at `address`. It has no fragments yet, so it gets them all."""
+        """A browser has connected from the page at `address`. It gets the whole page as its answer."""
         self.publisher.sent.clear()
         if is_local(address) and self.shared_at:
             self.address = self.shared_at

@@ -1,22 +1,17 @@
 // A link from an earlier release, in today's names. This repeats state/old_links.py, which gives the reasons.
 
-const RENAMED = new Map([
-  ["limits_lesson", "lesson"],
-  ["limits_m", "lesson_coins"],
-  ["limits_n", "lesson_n"],
-  ["limits_delta", "lesson_delta"],
-  ["limits_prior", "lesson_prior"],
-  ["limits_k", "lesson_k"],
-  ["limits_pairs", "lesson_pairs"],
-  ["limits_error", "lesson_error"],
-  ["limits_size", "lesson_size"],
-]);
+/** @param {string} name */
+function currentName(name) {
+  if (name === "limits_lesson") return "lesson";
+  if (name === "limits_m") return "lesson_coins";
+  return name.replace("limits_", "lesson_");
+}
 
 /** The text of each field, by its name. @param {string} query */
 export function migrate(query) {
   /** @type {Record<string, string>} */
   const texts = {};
-  for (const [name, text] of new URLSearchParams(query)) texts[RENAMED.get(name) ?? name] = text;
+  for (const [name, text] of new URLSearchParams(query)) texts[currentName(name)] = text;
   const view = texts.view?.trim().toLowerCase();
 
   if (view === "limits") {

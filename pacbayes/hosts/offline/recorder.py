@@ -47,7 +47,7 @@ class Recorder(Visit):
             yield frame | {"modes": self._in_modes(frame)}
 
     def fields_set_by(self, action: str, value: str) -> State:
-        """Call an action. A field counts even if it had its new value already: in another state it would not."""
+        """Call an action. A field counts even if it keeps its value, as in another state it might not."""
         names: set[str] = set()
 
         def note(*events: Event) -> None:
@@ -93,7 +93,7 @@ class Recorder(Visit):
         return self._modes[self._modes_key(frame)]
 
     def _modes_key(self, frame: Fragments) -> Hashable:
-        """Two frames have the same modes if they have the same fragments, and agree in those that modes change."""
+        """Frames have the same modes if they have the same names, and agree in what modes change."""
         return tuple(frame), tuple(text for name, text in frame.items() if name in self._changed_by_modes)
 
 
