@@ -6,7 +6,6 @@ An exported file has no Python, so hosts/offline/old_links.js does the same ther
 from collections.abc import Mapping
 
 
-
 def migrate(link: Mapping[str, str]) -> dict[str, str]:
     """Takes and returns the text of each field, by its name. A link that we write today stays as it is."""
     texts = {_current_name(name): text for name, text in link.items()}

@@ -50,7 +50,7 @@ def handler(shell: Shell, name: str) -> Callable[[str], None]:
     for model in shell.views[shell.view], shell, *shell.views.values():
         method: Any = getattr(type(model), method_name, None)
         if hasattr(method, "is_action"):
-            return lambda value: method(model, value, *arguments)  # noqa: B023  (the loop ends here)
+            return lambda value: method(model, value, *arguments)
     raise LookupError(f"no parameter or action is named {name[:40]!r}")
 
 

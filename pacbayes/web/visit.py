@@ -146,8 +146,7 @@ class Visit(Shell):
     def html(self) -> Markup:
         return templating.compose(self.fragments())
 
-    def cancel_work(self) -> None:
-        """Drop the slow work of a visitor who has left."""
+    def close(self) -> None:
+        """The visitor has left."""
         for view in self.views.values():
-            if view.work:
-                view.work.cancel()  # view.cancel() would also send an update, to a page that is gone
+            view.closed()

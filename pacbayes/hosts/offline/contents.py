@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import urlencode
 
 import pacbayes
 from pacbayes.formats import yaml_tree
 from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import CONTROLS, Presets, load_presets
-from pacbayes.state import link
 from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web.view import View

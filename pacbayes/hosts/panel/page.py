@@ -14,8 +14,8 @@ from pacbayes.hosts.panel.token import without_credentials
 from pacbayes.state.experiment import Experiment
 from pacbayes.views import VIEWS
 from pacbayes.web import assets, templating
-from pacbayes.web.view import View
 from pacbayes.web.errors import LOG
+from pacbayes.web.view import View
 from pacbayes.web.visit import Visit
 
 
@@ -53,7 +53,7 @@ def serve_page(
             preview_fields=list(CONTROLS),
             without_credentials=without_credentials,
         )
-        document.on_session_destroyed(lambda _: visit.cancel_work())
+        document.on_session_destroyed(lambda _: visit.close())
         content = MessageChannel(visit, margin=0)
     content.server_doc(document, title="PAC-Bayes certificate", location=False)
     # Panel's own style sheets go unused, and would come from its CDN whenever a visitor's websocket

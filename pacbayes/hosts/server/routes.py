@@ -52,7 +52,7 @@ class Preview(RequestHandler):
         visit.open(self.request.query)
         self.set_header("Cache-Control", "no-store")
         self.write(f'<div class="body">{visit.html()}</div>')
-        visit.cancel_work()
+        visit.close()
 
 
 def routes(presets: Path | None, files: Mapping[str, Path | None]) -> list[Any]:

@@ -26,7 +26,7 @@ def _extended(handler: Any) -> type:
             # Bokeh keeps the session for up to 32 s more, and its work would delay the other visitors.
             page = self.connection.session.document.template_variables if self.connection else {}
             if visit := page.get("visit"):
-                visit.cancel_work()
+                visit.close()
             super().on_close()
 
     return Handler

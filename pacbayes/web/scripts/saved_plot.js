@@ -22,7 +22,12 @@ export async function plotAsSvg(page) {
   plot.fill(figure, {});
   // The title names the vertical axis. A copy of it stays beside the axis, and the outer one becomes the caption.
   figure.add_layout(figure.title.clone(), "above");
-  figure.title.setv({ text: lines.join("\n"), text_color: getComputedStyle(sheet).color, text_font_size: "15px" });
+  figure.title.setv({
+    text: lines.join("\n"),
+    text_color: getComputedStyle(sheet).color,
+    text_font_size: "15px",
+    offset: 6 - figure.min_border_left, // from the picture's edge, and not the frame's
+  });
   await view.ready;
   const svg = view.export("svg", false).ctx.get_svg();
   removeFigure(view);
