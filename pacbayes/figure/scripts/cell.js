@@ -1,12 +1,15 @@
 // One input: a bar that the reader drags, and its number, which the reader can type.
-/** @import { Figure } from "./types.js" */
+/** @import { Figure, Shape } from "./types.js" */
 import { roundNumbers } from "./axes.js";
-import { at, box, html, svg, update } from "./dom.js";
+import { at, box, draw, html, picture, update } from "./dom.js";
 import { MAX_N, parseField, parseNumber } from "./parsing.js";
 import { percent } from "./printing.js";
 import { makeSlider } from "./slider.js";
 import { sum } from "./steps.js";
 
+const HANDLE = { y: "-12%", width: 5, height: "124%", rx: 2.5, transform: "translate(-2.5)" };
+/** @type {Shape} */
+const PRIOR_MARK = ["path", { d: "m0 1 4 6h-8z" }];
 const HUNDREDTHS = Array.from({ length: 101 }, (_, i) => i / 100);
 
 /**
@@ -38,8 +41,8 @@ export function inputCell(figure, notice, { field, name, isMovable, index = -1 }
   const scale = SCALES[field];
   const stops = scale?.stops(figure.start[field]) ?? HUNDREDTHS;
   const value = () => (index < 0 ? figure.inputs[field] : figure.inputs[field][index]);
-  const picture = svg("svg", { "aria-hidden": true });
-  const bar = box("bar", picture);
+  const track = picture({ "aria-hidden": true });
+  const bar = box("bar", track);
   const number = html(isMovable ? "input" : "span", { class: "pb-number" });
   /** @type {number[]} */
   let others = figure.start.errors?.map((_, i) => Number(i !== index));
@@ -61,10 +64,10 @@ export function inputCell(figure, notice, { field, name, isMovable, index = -1 }
       move(parseField(scale ? field : "errors", isBarePercentage ? `${text}%` : text));
       figure.set();
     } catch {
-      figure.move({}); // the box shows again the number that the results are for
       const { low, high } = scale ?? { low: 0, high: "100%" };
       notice.textContent = figure.say(field === "n" ? "bad_count" : "bad_number", { quantity: name, low, high, text });
     }
+    showNumber(); // always the number that the results are for
   }
 
   if (isMovable) {
@@ -77,32 +80,24 @@ export function inputCell(figure, notice, { field, name, isMovable, index = -1 }
     });
   }
 
+  let shown = "";
   figure.follow(() => {
-    const text = inputText(figure, field, value());
-    const x = at(
-      scale
-        ? Math.max(
-            0,
-            stops.findLastIndex((stop) => stop <= value()),
-          ) /
-            (stops.length - 1)
-        : value(),
-    );
-    const handle = scale
-      ? svg("circle", { cx: x, cy: "50%", r: "0.5em" })
-      : svg("rect", { x, y: "-12%", width: 5, height: "124%", rx: 2.5, transform: "translate(-2.5)" });
-    const prior =
-      field === "posterior" &&
-      svg("svg", { x: at(figure.inputs.prior[index]), y: "100%" }, svg("path", { d: "m0 1 4 6h-8z" }));
-    update(picture, {}, [
-      svg("rect", { class: "pb-fill", width: x, height: "100%" }),
-      isMovable && handle,
-      prior,
-    ]);
-    if (isMovable) update(bar, { "aria-valuenow": value(), "aria-valuetext": text });
-    Object.assign(number, isMovable ? { value: text } : { textContent: text });
-    number.style.minWidth = `${text.length + 0.5}ch`;
+    const passed = stops.filter((stop) => stop <= value()).length;
+    const x = at(scale ? Math.max(0, passed - 1) / (stops.length - 1) : value());
+    /** @type {Shape[]} */
+    const shapes = [["rect", { class: "pb-fill", width: x, height: "100%" }]];
+    if (isMovable) shapes.push(scale ? ["circle", { cx: x, cy: "50%", r: "0.5em" }] : ["rect", { x, ...HANDLE }]);
+    if (field === "posterior") shapes.push(["svg", { x: at(figure.inputs.prior[index]), y: "100%" }, PRIOR_MARK]);
+    draw(track, shapes);
+    if (shown !== inputText(figure, field, value())) showNumber();
   });
+
+  function showNumber() {
+    shown = inputText(figure, field, value());
+    if (isMovable) update(bar, { "aria-valuenow": value(), "aria-valuetext": shown });
+    Object.assign(number, isMovable ? { value: shown } : { textContent: shown });
+    number.style.minWidth = `${Math.max(5, shown.length) + 0.5}ch`;
+  }
 
   const hasBar = isMovable || (index >= 0 && !figure.ask.length);
   return box(`cell pb-${field}`, hasBar && bar, number);

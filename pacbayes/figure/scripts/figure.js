@@ -90,7 +90,7 @@ function liveFigure(setup, spoken, onChange) {
     },
     set(changes = {}) {
       figure.move(changes);
-      spoken.textContent = figure.secret.length ? "" : box("sentence", ...sentenceText(figure)).textContent;
+      spoken.textContent = figure.secret.length ? "" : sentenceText(figure);
     },
   };
   return figure;

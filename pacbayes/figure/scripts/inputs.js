@@ -62,7 +62,7 @@ export function inputPanel(figure) {
   const best = html("button", { click: () => figure.set({ posterior: bestPosterior(figure.inputs) }) }, say("best"));
   const reset = html("button", { click: () => figure.set(start) }, say("reset"));
   figure.follow(() => {
-    reset.disabled = JSON.stringify(figure.inputs) === JSON.stringify(start);
+    reset.toggleAttribute("disabled", JSON.stringify(figure.inputs) === JSON.stringify(start));
   });
 
   const parts = [

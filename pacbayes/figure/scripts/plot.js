@@ -1,10 +1,13 @@
 // The kl plot, and the bound against n. Places are shares of the frame, so text keeps its size at any width.
-/** @import { Child, Figure, Range } from "./types.js" */
+/** @import { Figure, Range, Shape } from "./types.js" */
 import { axisTop, riskRange } from "./axes.js";
-import { at, svg, update } from "./dom.js";
+import { at, draw, picture, update } from "./dom.js";
 import { percent, riskPercent } from "./printing.js";
-import { bernoulliKl, certify } from "./steps.js";
+import { bernoulliKl, certify, sum } from "./steps.js";
 
+/** @typedef {[name: string, x: number, text: string]} Tick */
+
+const LETTER_WIDTH = 0.68; // in ems, on the wide side. To measure text in each frame would be slow
 // Closer together at the ends, where kl is steep.
 const SAMPLES = Array.from({ length: 121 }, (_, i) => Math.sin((Math.PI * i) / 240) ** 2);
 
@@ -31,7 +34,7 @@ export function klPlot(figure) {
     return {
       description: say("plot", { risk: riskPercent(risk) }),
       marks: [
-        svg("rect", { class: "pb-upper_risk", ...band }),
+        ["rect", { class: "pb-upper_risk", ...band }],
         ...frame(say("curve"), percent(start, 12), say("axis"), percent(end, 12)),
         curve([...SAMPLES, lossX, lowX, riskX], height),
         line("budget", 0, level, 1, level),
@@ -40,8 +43,8 @@ export function klPlot(figure) {
         dot("gibbs_loss", lossX, 0),
       ],
       ticks: [
-        label("gibbs_loss", lossX, 0, 1.35, "middle", `${say("loss_symbol")} = ${percent(loss)}`),
-        label("upper_risk", riskX, 0, 1.35, "middle", riskPercent(risk)),
+        ["gibbs_loss", lossX, `${say("loss_symbol")} = ${percent(loss)}`],
+        ["upper_risk", riskX, riskPercent(risk)],
       ],
     };
   });
@@ -94,7 +97,7 @@ export function sizesPlot(figure) {
           riskPercent(risk),
         ),
       ],
-      ticks: [label("n", x, 0, 1.35, "middle", String(n))],
+      ticks: [["n", x, String(n)]],
     };
   });
 }
@@ -109,31 +112,31 @@ export function lastInside(holds, inside, outside) {
   return inside;
 }
 
-/** @param {Figure} figure @param {() => { description: string, marks: Child[], ticks: SVGElement[] }} describe */
+/** @param {Figure} figure @param {() => { description: string, marks: Shape[], ticks: Tick[] }} describe */
 function livePlot(figure, describe) {
-  const plot = svg("svg", { class: "pb-plot", "data-plot": "", role: "img" });
-  function draw() {
+  const plot = picture({ class: "pb-plot", "data-plot": "", role: "img" });
+  let ems = 24; // its width, until that is known
+  function redraw() {
     const { description, marks, ticks } = describe();
-    update(plot, { "aria-label": description }, [...marks, ...ticks]);
-    if (plot.clientWidth) separate(/** @type {SVGTextElement[]} */ (ticks), plot.clientWidth);
+    draw(update(plot, { "aria-label": description }), [...marks, ...tickLabels(ticks, ems)]);
   }
-  figure.follow(draw);
-  new ResizeObserver(draw).observe(plot);
+  figure.follow(redraw);
+  new ResizeObserver(() => {
+    ems = plot.clientWidth / Number.parseFloat(getComputedStyle(plot).fontSize) || ems;
+    redraw();
+  }).observe(plot);
   return plot;
 }
 
-/** Moves labels along the axis until they are in the frame and apart. @param {SVGTextElement[]} ticks @param {number} width */
-function separate(ticks, width) {
-  const sizes = ticks.map((tick) => (tick.getComputedTextLength() + 8) / width);
+/** Labels under the axis, moved along it until they are in the frame and apart. @param {Tick[]} ticks @param {number} ems */
+function tickLabels(ticks, ems) {
+  const widths = ticks.map(([, , text]) => (LETTER_WIDTH * text.length + 0.6) / ems);
   let free = 0;
-  let needed = sizes[0] + (sizes[1] ?? 0);
-  for (const [i, tick] of ticks.entries()) {
-    const wanted = tick.x.baseVal[0].valueInSpecifiedUnits / 100 - sizes[i] / 2;
-    const left = Math.max(free, Math.min(wanted, 1 - needed));
-    update(tick, { x: at(left + sizes[i] / 2) });
-    free = left + sizes[i];
-    needed -= sizes[i];
-  }
+  return ticks.map(([name, x, text], i) => {
+    const left = Math.max(free, Math.min(x - widths[i] / 2, 1 - sum(widths.slice(i))));
+    free = left + widths[i];
+    return label(name, left + widths[i] / 2, 0, 1.35, "middle", text);
+  });
 }
 
 /** @param {string} title @param {string} start @param {string} name @param {string} end */
@@ -148,28 +151,33 @@ function frame(title, start, name, end) {
   ];
 }
 
-/** In an SVG of its own, which stretches it and cuts it off at the frame. @param {number[]} places @param {(x: number) => number} height */
+/** In an SVG of its own, which stretches it and cuts it off at the frame. @param {number[]} places @param {(x: number) => number} height @returns {Shape} */
 function curve(places, height) {
-  const points = places.toSorted((a, b) => a - b).map((x) => [100 * x, 100 - 100 * Math.min(height(x), 99)]);
-  return svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, svg("polyline", { points }));
+  const points = places.toSorted((a, b) => a - b).map((x) => [x, 1 - Math.min(height(x), 99)]);
+  const inIntegers = points.flat().map((share) => Math.round(1e4 * share));
+  return [
+    "svg",
+    { viewBox: "0 0 10000 10000", preserveAspectRatio: "none" },
+    ["polyline", { points: inIntegers.join() }],
+  ];
 }
 
 /** @param {number} x @param {number} y */
 function crossing(x, y) {
-  return [update(line("upper_risk", x, y, x, 0), { "stroke-dasharray": 4 }), dot("upper_risk", x, y)];
+  return [line("upper_risk", x, y, x, 0), dot("upper_risk", x, y)];
 }
 
-/** @param {string} name @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2 */
+/** @param {string} name @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2 @returns {Shape} */
 function line(name, x1, y1, x2, y2) {
-  return svg("line", { class: `pb-${name}`, x1: at(x1), y1: at(1 - y1), x2: at(x2), y2: at(1 - y2) });
+  return ["line", { class: `pb-${name}`, x1: at(x1), y1: at(1 - y1), x2: at(x2), y2: at(1 - y2) }];
 }
 
-/** @param {string} name @param {number} x @param {number} y */
+/** @param {string} name @param {number} x @param {number} y @returns {Shape} */
 function dot(name, x, y) {
-  return svg("circle", { class: `pb-${name}`, cx: at(x), cy: at(1 - y), r: "0.36em" });
+  return ["circle", { class: `pb-${name}`, cx: at(x), cy: at(1 - y), r: "0.36em" }];
 }
 
-/** @param {string} name @param {number} x @param {number} y @param {number} lines how far below that place @param {string} anchor @param {string} text */
+/** @param {string} name @param {number} x @param {number} y @param {number} lines how far below that place @param {string} anchor @param {string} text @returns {Shape} */
 function label(name, x, y, lines, anchor, text) {
-  return svg("text", { class: `pb-${name}`, x: at(x), y: at(1 - y), dy: `${lines}em`, "text-anchor": anchor }, text);
+  return ["text", { class: `pb-${name}`, x: at(x), y: at(1 - y), dy: `${lines}em`, "text-anchor": anchor }, text];
 }

@@ -1,13 +1,13 @@
 // The results as text: the four values, the steps that lead to them, and the sentence.
 /** @import { Figure } from "./types.js" */
-import { box, html, update } from "./dom.js";
+import { box, draw, html, update } from "./dom.js";
 import { confidencePercent, printed, riskPercent } from "./printing.js";
 import { VALUES } from "./steps.js";
 
 /** @param {Figure} figure @param {string} name */
 export function valueCard(figure, name) {
   const number = update(box(name), { "data-value": name });
-  figure.follow(() => number.replaceChildren(printed(figure.certificate, name)));
+  figure.follow(() => draw(number, [printed(figure.certificate, name)]));
   return box("value", box("title", figure.say(name)), number);
 }
 
@@ -34,19 +34,25 @@ export function stepList(figure) {
   return list;
 }
 
-/** @param {Figure} figure */
-export function sentenceText({ say, inputs, certificate }) {
-  const risk = riskPercent(certificate.upper_risk);
-  let key = risk === "100%" ? "nearly_vacuous" : "sentence";
+/** @param {Figure} figure @param {string} risk what to put in the bound's place */
+export function sentenceText({ say, inputs, certificate }, risk = riskPercent(certificate.upper_risk)) {
+  let key = riskPercent(certificate.upper_risk) === "100%" ? "nearly_vacuous" : "sentence";
   if (certificate.upper_risk === 1) key = "vacuous";
-  // The bound goes in last, as an element with its colour, wherever the pattern has a place for it.
-  const pieces = say(key, { confidence: confidencePercent(inputs.delta) }).split(/(\{risk\})/);
-  return pieces.map((piece) => (piece === "{risk}" ? html("b", { class: "pb-upper_risk" }, risk) : piece));
+  return say(key, { confidence: confidencePercent(inputs.delta), risk });
 }
 
 /** @param {Figure} figure */
 export function sentence(figure) {
   const line = box("sentence");
-  figure.follow(() => update(line, {}, sentenceText(figure)));
+  figure.follow(() => {
+    // The bound goes in last, as an element with its colour, wherever the pattern has a place for it.
+    const risk = html("b", { class: "pb-upper_risk" }, riskPercent(figure.certificate.upper_risk));
+    const pieces = sentenceText(figure, "{risk}").split(/(\{risk\})/);
+    update(
+      line,
+      {},
+      pieces.map((piece) => (piece === "{risk}" ? risk.cloneNode(true) : piece)),
+    );
+  });
   return line;
 }

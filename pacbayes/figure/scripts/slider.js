@@ -22,10 +22,15 @@ const SWIPE = 8; // pixels sideways, before which a touch may still be meant to 
  */
 export function makeSlider(bar, stops, { value, move, end }) {
   const last = stops.length - 1;
-  const moveTo = (/** @type {number} */ index) => move(stops[Math.max(0, Math.min(last, Math.round(index)))]);
   /** @type {PointerEvent | undefined} */
   let press;
   let isDragging = false;
+
+  /** @param {number} index */
+  function moveTo(index) {
+    const stop = stops[Math.max(0, Math.min(last, Math.round(index)))];
+    if (stop !== value()) move(stop);
+  }
 
   /** @param {PointerEvent} event */
   function follow(event) {

@@ -50,4 +50,6 @@ export interface Figure extends Setup {
 }
 
 export type Range = [start: number, end: number];
+/** An element that is still to be drawn. */
+export type Shape = [tag: string, attributes: Record<string, unknown>, ...children: (Shape | string)[]];
 export type Child = Node | string | false | undefined;

@@ -22,8 +22,9 @@ export function speaker(language, labels) {
     if (!Object.hasOwn(words, key)) fail("labels", `has the unknown key "${key}". The keys are ${KEYS.join(", ")}`);
     words[key] = label || fail("labels", `has no text for "${key}". Write ${key} = your text`);
   }
-  return (key, values) => {
-    const known = Object.assign(Object.create(null), words, values);
-    return words[key].replace(/\{(\w+)\}/g, (whole, name) => known[name] ?? whole);
-  };
+  return (key, values = {}) =>
+    words[key].replace(/\{(\w+)\}/g, (whole, name) => {
+      const source = [values, words].find((each) => Object.hasOwn(each, name));
+      return source ? String(source[name]) : whole;
+    });
 }
