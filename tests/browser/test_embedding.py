@@ -86,6 +86,16 @@ def test_five_embeds_download_once_start_when_near_and_fit_a_phone(new_page, hos
     assert page.evaluate("history.length") == history
 
 
+def test_other_peoples_iframes_are_left_alone(new_page, host):
+    listener = "<script>heard = []; onmessage = (event) => heard.push(event.data)</script>"
+    theirs = f"{host(listener + '<p>Their player</p>')}?embed=1"
+    page = new_page(host(f"{SCRIPT}<iframe src='{theirs}' style='height: 90px'></iframe>{IFRAME}"))
+    shows(fits(page, 1), POINT)
+    frame = page.locator("iframe").first.element_handle()
+    assert frame.content_frame().evaluate("[location.href, heard]") == [theirs, []]
+    assert frame.evaluate("frame => frame.getAttributeNames()") == ["src", "style"]
+
+
 def test_an_embeds_copied_link_leads_to_the_file(new_page, host):
     page = new_page(host(RECIPE))
     radio(frame := fits(page), "Bad").click()

@@ -195,3 +195,24 @@ def test_latex_has_the_plot_if_sphinx_can_convert_it_and_the_values_always(tmp_p
     tex = next(out.glob("*.tex")).read_text(encoding="utf-8")
     assert printed(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], 500))["upper_risk"] in tex
     assert ("kl-plot" in tex) == bool(list(out.glob("kl-plot*.pdf"))) == converter
+
+
+def test_a_printed_embed_names_no_field():
+    found = embed(view="compare")
+    assert "_" not in found.html("page.html").replace("_ignore", "").partition("<iframe")[0].replace("gibbs_loss", "").replace("kl_divergence", "").replace("upper_risk", "")
+
+
+@pytest.mark.parametrize("option", [{"n": "500"}, {"presets": "presets.yaml"}])
+def test_a_lesson_refuses(option):
+    with pytest.raises(ValueError, match=f"{next(iter(option))} has no effect"):
+        embed(lesson="temperature", **option)
+
+
+def test_address(edited_presets, tmp_path):
+    edited_presets({"[20, 50, 100, 200, 1000, 10000]": "[100]", "[0.1, 0.05, 0.01, 0.001]": "[0.05]"})
+    block = ":orphan:\n\n.. pacbayes::\n   :presets: presets.yaml\n"
+    names = []
+    for name, text in [("index.rst", block + "   :view: experiment\n"), ("more.rst", block + "   :view: compare\n")]:
+        sphinx_build(site(tmp_path, name, text), tmp_path / "out", "html")
+        names += tmp_path.glob("out/_static/pacbayes-*")
+    assert names[0] != names[1]

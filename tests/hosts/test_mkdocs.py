@@ -1,0 +1,82 @@
+"""What the MkDocs plugin makes of a page."""
+
+import pytest
+from bs4 import BeautifulSoup
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.exceptions import Abort
+
+from tests.browser.exported import write_files
+from tests.visiting import POINT
+
+FENCE = "```pacbayes\nposterior: Point\n```\n"
+BAD_FENCE = "```pacbayes\nn: 0\n\ndelta: <2>\n```\n"
+EXTENSIONS = ["admonition", "admonition, pymdownx.superfences"]
+
+
+def indented(text, prefix="    "):
+    return "".join(f"{prefix}{line}\n" for line in text.splitlines())
+
+
+@pytest.fixture
+def built(tmp_path):
+    def build_page(markdown, extensions="", settings="plugins: [pacbayes]"):
+        config = f"site_name: T\nmarkdown_extensions: [{extensions}]\n{settings}"
+        write_files(tmp_path, {"mkdocs.yml": config, "docs/index.md": markdown})
+        build(load_config(str(tmp_path / "mkdocs.yml")))
+        html = (tmp_path / "site/index.html").read_text(encoding="utf-8")
+        return BeautifulSoup(html, "html.parser").select_one("[role=main]")
+
+    return build_page
+
+
+def values(page):
+    return [each.text for each in page.select("[data-value]")]
+
+
+@pytest.mark.parametrize("extensions", EXTENSIONS)
+@pytest.mark.parametrize("fence", [FENCE, BAD_FENCE])
+def test_a_fence_in_an_html_comment_stays_a_comment(built, extensions, fence):
+    page = built(f"Before\n\n<!--\n{fence}-->\n\nAfter\n", extensions)
+    assert page.text.split() == ["Before", "After"]
+
+
+@pytest.mark.parametrize("extensions", EXTENSIONS)
+@pytest.mark.parametrize("sample", [indented(BAD_FENCE), f"````\n{BAD_FENCE}````\n"])
+def test_a_sample_of_the_fence_is_shown_as_typed(built, extensions, sample):
+    assert built(f"Write:\n\n{sample}", extensions).pre.text == BAD_FENCE
+
+
+@pytest.mark.parametrize("extensions", EXTENSIONS)
+@pytest.mark.parametrize(
+    ("markdown", "around"),
+    [
+        (f"!!! note\n\n{indented(FENCE)}", ".admonition"),
+        (f"1. Look:\n\n{indented(FENCE)}", "li"),
+        (f"- Look:\n{indented(FENCE)}- Next\n", "li"),
+        (indented(f"Look:\n{FENCE}Here.", "> "), "blockquote"),
+    ],
+)
+def test_a_nested_fence_is_a_figure_in_its_place(built, extensions, markdown, around):
+    assert values(built(markdown, extensions).select_one(around)) == POINT
+
+
+def test_a_fence_in_a_snippet_is_a_figure(built, tmp_path):
+    write_files(tmp_path, {"part.md": FENCE})
+    page = built('--8<-- "part.md"\n', f"{{pymdownx.snippets: {{base_path: ['{tmp_path}']}}}}")
+    assert values(page) == POINT
+
+
+@pytest.mark.parametrize(
+    ("markdown", "message"),
+    [
+        ("```pacbayes\nn: 0\n```", "7: pacbayes: n must be a whole number"),
+        ("```pacbayes\nPoint\n```", "7: pacbayes: 'Point' is not an option"),
+        ("```pacbayes\nn: 1\nn: 2\n```", "7: pacbayes: n is given twice"),
+        ("!!! note\n\n\t```pacbayes\n\tn: 0\n\t```", "9: pacbayes: n must be a whole number"),
+    ],
+)
+def test_a_mistake_fails_the_build_at_its_line(built, caplog, markdown, message):
+    with pytest.raises(Abort):
+        built(f"---\ntitle: T\n---\n\n# T\n\n{markdown}\n\nEnd\n", "admonition")
+    assert f"index.md:{message}" in caplog.text
