@@ -23,7 +23,7 @@ from pacbayes.maths.samples import samples_needed
 from pacbayes.maths.vote import VoteCertificate, certify_vote
 
 if TYPE_CHECKING:
-    from pacbayes.hosts.offline.notebook import embed
+    from pacbayes.hosts.embed.notebook import embed
     from pacbayes.hosts.panel.explorer import Explorer
     from pacbayes.learning.classifier import CertifiedClassifier as CertifiedClassifier
     from pacbayes.state.experiment import Experiment
@@ -61,7 +61,7 @@ _ON_FIRST_USE = {
     "CertifiedClassifier": "pacbayes.learning.classifier:CertifiedClassifier",
     "Experiment": "pacbayes.state.experiment:Experiment",
     "Explorer": "pacbayes.hosts.panel.explorer:Explorer",
-    "embed": "pacbayes.hosts.offline.notebook:embed",
+    "embed": "pacbayes.hosts.embed.notebook:embed",
     "train_example": "pacbayes.views.train.learning:learn",
 }
 

@@ -1,4 +1,4 @@
-"""The command `pacbayes export`, which writes views as one HTML file."""
+"""The command `pacbayes export`, which writes views as one HTML file, and the script for other pages."""
 
 from pathlib import Path
 
@@ -8,31 +8,44 @@ from pacbayes.cli import options
 
 
 @click.command()
-@click.argument("out", type=options.FILE, metavar="OUT.html")
+@click.argument("out", type=options.FILE, metavar="[OUT.html]", required=False)
 @click.option("--views", metavar="all|VIEW,...", help="The file opens on the first.  [default: experiment]")
 @options.presets
 @options.tour
-@click.option("--script", type=options.FILE, help="Also write the script for pages that embed the file.")
+@click.option(
+    "--script",
+    type=options.FILE,
+    help="Write the script for <pac-bayes> and for iframes. A name ending in .mjs gives the anywidget module.",
+)
 def export(
-    out: Path, views: str | None, presets: Path | None, tour: Path | None, script: Path | None
+    out: Path | None, views: str | None, presets: Path | None, tour: Path | None, script: Path | None
 ) -> None:
-    """Write the experiment, or the whole course, as one file that needs no server or network."""
-    from pacbayes.hosts.offline.contents import Contents, views_named
-    from pacbayes.hosts.offline.export import HOST_SCRIPT, page, write
+    """Write the experiment, or the whole course, as one file that needs no server or network.
 
-    if views is None:
-        views = "experiment,tour" if tour else "experiment"
-    named = views_named(views.removesuffix(",").split(","))
-    contents = Contents(named, presets, {"tour": tour} if tour else {})
-    if tour and "tour" not in (view.key for view in contents.views):
-        raise ValueError("--tour is given, but --views leaves the tour out. Add tour to --views")
+    With --script and no OUT.html, write only the script.
+    """
+    from pacbayes.figure.script import classic_script, widget_module
+    from pacbayes.hosts.offline.contents import Contents, views_named
+    from pacbayes.hosts.offline.export import page, write
+
+    if not out and not script:
+        raise click.UsageError("Give the page to write, such as course.html, or --script pacbayes.js.")
+    if not out and (views or presets or tour):
+        raise ValueError("--views, --presets and --tour are for a page. Name one, such as course.html")
+    if out and script and script.resolve() == out.resolve():
+        raise ValueError("--script names the same file as the page. Choose another file, such as pacbayes.js")
     for path in filter(None, (out, script)):  # now, and not after all the work
         if not path.parent.is_dir():
             raise ValueError(f"{path} cannot be written: there is no folder {path.parent}. Create it first")
-    if script and script.resolve() == out.resolve():
-        raise ValueError("--script names the same file as the page. Choose another file, such as pacbayes.js")
-    write(out, page(contents, progress=True))
-    click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.2f} MB).")
+
+    if out:
+        if views is None:
+            views = "experiment,tour" if tour else "experiment"
+        named = views_named(views.removesuffix(",").split(","))
+        if tour and "tour" not in (view.key for view in named):
+            raise ValueError("--tour is given, but --views leaves the tour out. Add tour to --views")
+        write(out, page(Contents(named, presets, {"tour": tour} if tour else {}), progress=True))
+        click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.2f} MB).")
     if script:
-        write(script, HOST_SCRIPT)
+        write(script, widget_module() if script.suffix.lower() == ".mjs" else classic_script())
         click.echo(f"Wrote {script}.")

@@ -1,78 +1,70 @@
 """The `pacbayes` plugin: a fenced block of options becomes an embed."""
 
 import re
+import zlib
 from pathlib import Path
 
-from mkdocs.config.base import LegacyConfig
+from mkdocs.config import config_options
+from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from pacbayes.hosts.offline.embed import Embed, read_embed
-from pacbayes.hosts.offline.export import SCRIPT, write_site
+from pacbayes.figure.script import classic_script
+from pacbayes.figure.words import parse_labels
+from pacbayes.hosts.embed import site
+from pacbayes.hosts.embed.options import Embed, option_text, read_embed
+from pacbayes.hosts.mkdocs.extension import Fences
 
 _FOLDER = "assets"
 _LOG = get_plugin_logger("pacbayes")
-_PLACEHOLDER = re.compile(r"(<p>)?<!--pacbayes:(?P<index>\d+)-->(?(1)</p>)")
-# Any fenced block, so that one which only shows ours, inside a longer fence, is passed over whole.
-_FENCE = re.compile(
-    r"^(?P<indent>[ \t>]*)(?P<fence>(?P<mark>[`~])(?P=mark){2,})(?P<language>[^`\n]*)\n"
-    r"(?P<body>.*?)^[ \t>]*(?P=fence)(?P=mark)*[ \t]*$",
-    re.MULTILINE | re.DOTALL,
-)
+_PLACEHOLDER = re.compile(r"<!--pacbayes:(\d+)-->")
 
 
-class PacBayesPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+class Settings(Config):  # type: ignore[no-untyped-call]
+    labels = config_options.Type((str, dict), default="")
+
+
+class PacBayesPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         self._embeds: list[Embed] = []
+        labels = option_text("labels", self.config.labels)
+        try:
+            parse_labels(labels)
+        except ValueError as error:
+            raise PluginError(f"pacbayes: {error}") from None
 
-    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        def locate(name: str) -> Path:
-            folder = "" if name.startswith("/") else Path(page.file.src_uri).parent
-            return Path(config.docs_dir, folder, name.lstrip("/"))
+        def add_embed(file: File, options: dict[str, str]) -> tuple[Embed, str]:
+            def locate(name: str) -> Path:
+                folder = "" if name.startswith("/") else Path(file.src_uri).parent
+                return Path(config.docs_dir, folder, name.lstrip("/"))
 
-        def replace(block: re.Match[str]) -> str:
-            if block["language"].strip(" {}") != "pacbayes":
-                return block[0]
-            try:
-                embed = read_embed(_options(block["body"]), locate)
-            except ValueError as error:
-                # MkDocs has taken the front matter off the top.
-                line = page.file.content_string.count("\n") - markdown.count("\n", block.start()) + 1
-                raise PluginError(f"{page.file.src_uri}:{line}: pacbayes: {error}") from None
-            self._embeds.append(embed)
-            indent = block["indent"]
-            return f"{indent}\n{indent}<!--pacbayes:{len(self._embeds) - 1}-->\n{indent}"
+            language = config.theme.get("language") or config.theme.locale  # Material has its own setting
+            self._embeds.append(read_embed(options, locate, str(language), labels))
+            return self._embeds[-1], f"<!--pacbayes:{len(self._embeds) - 1}-->"
 
-        return _FENCE.sub(replace, markdown)
+        config.markdown_extensions.append(Fences(add_embed))  # type: ignore[arg-type]
+
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        """MkDocs checks links to anchors, and a figure's name is one."""
+        placements = [self._embeds[int(index)].placement for index in _PLACEHOLDER.findall(html)]
+        names = {placement["name"] for placement in placements if "name" in placement}
+        page.present_anchor_ids = names | (page.present_anchor_ids or set())
 
     @event_priority(100)  # before a minifier drops the placeholders
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         """The addresses are only known here: a blog's index also shows embeds of other pages."""
         folder = get_relative_url(_FOLDER, page.url)
-
-        def replace(placeholder: re.Match[str]) -> str:
-            embed = self._embeds[int(placeholder["index"])]
-            return embed.captioned(embed.html(f"{folder}/{embed.contents.name}"))
-
-        # In the head, to be there before any frame; and on every page, for Material's instant navigation.
-        script = f'<script src="{folder}/{SCRIPT}"></script>'
-        return _PLACEHOLDER.sub(replace, output).replace("</head>", f"{script}</head>", 1)
+        output = _PLACEHOLDER.sub(lambda found: self._embeds[int(found[1])].html(folder), output)
+        # In the head, to be there before any figure; and on every page, for Material's instant navigation.
+        version = zlib.crc32((classic_script() + site.styles()).encode())
+        styles = f'<link rel="stylesheet" href="{folder}/{site.STYLES}?v={version}">'
+        script = f'<script src="{folder}/{site.SCRIPT}?v={version}"></script>'
+        return output.replace("</head>", f"{styles}{script}</head>", 1)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        write_site(Path(config.site_dir, _FOLDER), self._embeds, _LOG.info)
-
-
-def _options(body: str) -> dict[str, str]:
-    """Lines such as `n: 200`, or `:n: 200` as in Sphinx."""
-    options = {}
-    for line in filter(None, (line.strip(" \t>") for line in body.splitlines())):
-        if not (option := re.fullmatch(r""":?([\w-]+):\s*(["']?)(.*)\2""", line)):
-            raise ValueError(f"{line[:40]!r} is not an option. Write one on each line, as in 'n: 200'")
-        if option[1] in options:
-            raise ValueError(f"{option[1]} is given twice. Remove one of the lines")
-        options[option[1]] = option[3]
-    return options
+        site.write_assets(Path(config.site_dir, _FOLDER))
+        site.write_recordings(Path(config.site_dir, _FOLDER), self._embeds, _LOG.info)

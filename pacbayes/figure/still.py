@@ -1,0 +1,102 @@
+"""The still figure, for a reader without scripts. It has the live one's markup, and so its size."""
+
+import math
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+import numpy as np
+from markupsafe import Markup
+
+from pacbayes.figure import texts
+from pacbayes.figure.inputs import VECTORS
+from pacbayes.figure.options import Figure
+from pacbayes.maths import steps
+from pacbayes.maths.bernoulli import kl
+from pacbayes.maths.certificate import printed
+from pacbayes.maths.inverse import kl_lower, kl_upper
+from pacbayes.maths.printing import risk_percent
+from pacbayes.plots.canvas import COLOUR
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+)
+_TEMPLATES.globals.update(texts=texts, VECTORS=VECTORS, COLOUR=COLOUR)
+_TEMPLATES.filters["at"] = "{:.1%}".format
+
+_SAMPLES = np.linspace(0, 1, 81)
+
+
+class Plot(NamedTuple):
+    description: str
+    marks: Markup  # for an <svg> of any size
+
+    def file(self) -> str:
+        """A picture that needs no style sheet, for a book."""
+        return _render("plot_file.svg", plot=self)
+
+
+def still_html(figure: Figure) -> Markup:
+    risk = risk_percent(figure.certificate.upper_risk)
+    return _render("still.html", figure=figure, plots=plots(figure), printed=printed(figure.certificate), risk=risk)
+
+
+def value_html(figure_id: str, quantity: str, text: str) -> str:
+    tag = Markup('<pac-bayes-value for="{}" of="{}">{}</pac-bayes-value>')
+    return str(tag.format(figure_id, quantity, text))
+
+
+def plots(figure: Figure) -> list[Plot]:
+    drawers = {"plot": _kl_plot, "sizes": _sizes_plot}
+    return [draw(figure) for part, draw in drawers.items() if part in figure.show and not figure.ask]
+
+
+def _kl_plot(figure: Figure) -> Plot:
+    loss, risk, budget = figure.certificate.gibbs_loss, figure.certificate.upper_risk, figure.certificate.budget
+    is_infinite = math.isinf(budget)
+    if is_infinite:
+        budget = 40  # so high that the curve meets it at the edge
+    low = kl_lower(loss, budget)
+    # The axis ends on a round number, with room for the budget's label. It starts at 0 if the curve still shows.
+    step = 10.0 ** math.floor(math.log10(risk - low)) / 2
+    start = 0 if risk < 3 * (risk - low) else step * math.floor(low / step - 1)
+    end = min(1, step * math.ceil((risk + 0.4 * (risk - start)) / step))
+    low_x, loss_x, risk_x = ((p - start) / (end - start) for p in (low, loss, risk))
+    xs = np.sort([*_SAMPLES, low_x, loss_x, risk_x])
+    marks = _render(
+        "kl_plot.svg",
+        figure=figure,
+        points=_points(xs, kl(loss, np.minimum(1, start + xs * (end - start))) / (2 * budget)),
+        ends=(texts.percent(start, 12), texts.percent(end, 12)),
+        places=(low_x, loss_x, risk_x),
+        risk=risk_percent(risk),
+        is_infinite=is_infinite,
+    )
+    return Plot(figure.say("plot", risk=risk_percent(risk)), marks)
+
+
+def _sizes_plot(figure: Figure) -> Plot:
+    c = figure.certificate
+    decades, top = max(6, math.ceil(math.log10(c.n))), min(1, 2 * c.upper_risk)
+    budgets = np.array([steps.budget(c.kl_divergence, n, c.delta) for n in 10 ** (decades * _SAMPLES)])
+    marks = _render(
+        "sizes_plot.svg",
+        figure=figure,
+        points=_points(_SAMPLES, kl_upper(c.gibbs_loss, budgets) / top),
+        end=10**decades,
+        places=(math.log10(c.n) / decades, c.gibbs_loss / top, c.upper_risk / top),
+        risk=risk_percent(c.upper_risk),
+    )
+    return Plot(figure.say("sizes", size=c.n, risk=risk_percent(c.upper_risk)), marks)
+
+
+def _points(xs: Any, heights: Any) -> str:
+    """In hundredths of the frame. Renderers fail on huge numbers, so a point is at most 99 frames up."""
+    return " ".join(f"{100 * x:.1f},{100 - 100 * min(y, 99):.1f}" for x, y in zip(xs, heights, strict=True))
+
+
+def _render(template: str, **context: Any) -> Markup:
+    """On one line, because Markdown would end the HTML at a blank one."""
+    return Markup(" ".join(_TEMPLATES.get_template(template).render(context).split()))

@@ -1,0 +1,46 @@
+"""The files that the embeds of a docs site share."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from pathlib import Path
+
+from rcssmin import cssmin
+
+from pacbayes.figure.script import classic_script, stylesheet
+from pacbayes.hosts.embed.options import Embed
+from pacbayes.hosts.offline import export
+
+SCRIPT, STYLES = "pacbayes.js", "pacbayes.css"
+RECORDINGS = "pacbayes-*" + "[0-9a-f]" * 12 + ".*"  # matches their files, and none of an author's
+
+_computed: dict[str, str] = {}  # kept, because `mkdocs serve` deletes the files before each build
+
+
+@cache
+def styles() -> str:
+    """For the still figure, and for what surrounds an embed."""
+    return stylesheet() + str(cssmin(Path(__file__).with_name("embed.css").read_text(encoding="utf-8")))
+
+
+def write_assets(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    export.write(folder / SCRIPT, classic_script())
+    export.write(folder / STYLES, styles())
+
+
+def write_recordings(folder: Path, embeds: Iterable[Embed], log: Callable[[str], None]) -> set[str]:
+    """Write those that are missing, and return the names of all. A name changes with its file's content, so
+    that no reader's cache can answer with an older file."""
+    needed: dict[str, Callable[[], str]] = {}
+    for recording in filter(None, (embed.recording for embed in embeds)):
+        needed[recording.contents.name] = partial(export.page, recording.contents)
+        if example := recording.example:
+            needed[f"pacbayes-example-{example.example_id}.js"] = partial(export.example_script, example)
+    for name, compute in needed.items():
+        if (folder / name).exists():
+            continue
+        if name not in _computed:
+            log(f"computing {name}")
+            _computed[name] = compute()
+        export.write(folder / name, _computed[name])
+    return set(needed)

@@ -1,0 +1,93 @@
+"""`read_recording`: from an author's options to one recorded view of the app, for an iframe."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
+
+from pacbayes.formats.presets import CONTROLS, load_presets
+from pacbayes.hosts.offline.contents import Contents, offered_state, view_named
+from pacbayes.hosts.offline.example import example_presets
+from pacbayes.maths.certificate import Certificate
+from pacbayes.state import link
+from pacbayes.state.experiment import FIELDS, VECTORS, classifier_names, vector_of
+from pacbayes.views import VIEWS
+from pacbayes.web.shell import Shell
+from pacbayes.web.view import View
+from pacbayes.web.visit import Visit
+
+# A view that checks a file has an option for that file, under its own key.
+VIEW_FILES = [view.key for view in VIEWS if view.check is not View.check]
+_VIEW_OF = {name: view.key for view in VIEWS for name in link.fields(view)} | {key: key for key in VIEW_FILES}
+_PAGE_FIELDS = ("view", "theme", "embed", "present")
+
+OPTIONS = (*FIELDS, *link.fields(Shell), *_VIEW_OF, "presets")
+
+
+@dataclass(frozen=True)
+class Recording:
+    contents: Contents  # with the one view that this needs
+    example: Contents | None  # the same with the author's own numbers, if the presets do not offer them
+    query: str
+    # For a reader who does not get the iframe:
+    title: str
+    description: str
+    certificate: Certificate | None
+
+
+def read_recording(options: Mapping[str, str], paths: Mapping[str, Path]) -> Recording:
+    """The options are a link's, and files, which are at `paths`. A bad one raises a ValueError."""
+    kind = _view(options)
+    files = {name: path for name, path in paths.items() if name in VIEW_FILES}
+    contents = Contents((kind,), paths.get("presets"), files)
+    visit = contents.visit(Visit)
+    view = visit.views[kind.key]
+    shows_experiment = set(CONTROLS) <= set(view.choices()[0])
+    unused = [name for name in options if name in (*FIELDS, "presets") and not shows_experiment]
+    texts = {name: text for name, text in options.items() if name not in (*paths, *unused)}
+
+    example = None
+    # A view with a file of its own, such as the tour, refers to the presets by name.
+    if shows_experiment and kind.key not in VIEW_FILES:
+        if presets := example_presets(options, load_presets(paths.get("presets"))):
+            example = replace(contents, presets=presets)
+            visit = example.visit(Visit)
+        fixed = FIELDS if example else ("prior", "classifiers")
+        texts = {name: text for name, text in texts.items() if name not in fixed}
+    visit.open(urlencode(texts))
+    if problems := [*visit.link_errors.values(), *visit.alerts]:
+        raise ValueError(str(problems[0]))
+
+    state = offered_state(visit)
+    query = {"view": kind.key} | dict(parse_qsl(visit.link("embed"), keep_blank_values=True))
+    unused += [name for name in query if name not in (*_PAGE_FIELDS, *state)]
+    if unused:
+        raise ValueError(
+            f"{unused[0]} has no effect in the view {kind.key}, or needs a server. "
+            f"This embed takes {', '.join(state)}"
+        )
+    # A view may show less when its own field is given, even with the default value.
+    query |= {name: text for name, text in state.items() if name in options and name in _VIEW_OF}
+    view = visit.views[kind.key]
+    title = f"PAC-Bayes: {view.heading() or kind.key}"
+    description = f"{title} ({_numbers(visit)})" if shows_experiment else title
+    return Recording(contents, example, urlencode(query, safe=","), title, description, view.certificate())
+
+
+def _view(options: Mapping[str, str]) -> type[View]:
+    """The view that the options name, or else the one that they belong to."""
+    owned = {name: _VIEW_OF[name] for name in options if name in _VIEW_OF}
+    kind = view_named(options.get("view") or next(iter(owned.values()), VIEWS[0].key))
+    for name, key in owned.items():
+        if key != kind.key:
+            raise ValueError(f"the view is {kind.key}, but {name} belongs to {key}. Remove one")
+    return kind
+
+
+def _numbers(visit: Visit) -> str:
+    """On paper, a preset's name does not say what its numbers are."""
+    experiment = visit.experiment
+    lists = {"classifiers": list(classifier_names(experiment))}
+    lists |= {field: [f"{entry:.6g}" for entry in vector_of(experiment, field)] for field in VECTORS}
+    parts = [f"{field} {', '.join(entries)}" for field, entries in lists.items() if entries]
+    return "; ".join([*parts, f"n = {experiment.n}"])

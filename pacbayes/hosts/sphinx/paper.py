@@ -1,0 +1,69 @@
+"""An embed as plain document nodes, for builders that run no scripts: EPUB, PDF and text."""
+
+import hashlib
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.builders import Builder
+from sphinx.environment import BuildEnvironment
+from sphinx.util.images import guess_mimetype
+
+from pacbayes.figure import texts
+from pacbayes.figure.still import Plot, plots
+from pacbayes.hosts.embed.options import Embed
+from pacbayes.hosts.offline import export
+
+# Sphinx's usual LaTeX engine stops at these characters in text, but has them as mathematics.
+_LATEX = {"q̂": r"\hat q", "‖": r"\|", "√": r"\surd", "≤": r"\le", "Σ": r"\Sigma", "λ": r"\lambda"}
+_LATEX |= {letter: f"\\{unicodedata.name(letter).split()[-1].lower()}" for letter in "αβγδεζηθκμνξπρστφχψω"}
+
+
+def paper_nodes(embed: Embed, env: BuildEnvironment) -> list[nodes.Node]:
+    found: list[nodes.Node] = []
+    if embed.recording:
+        description = embed.placement.get("alt") or embed.recording.description
+        found.append(nodes.paragraph(text=f"The web version has an interactive figure here. {description}"))
+    if figure := embed.figure:
+        if rows := texts.table(figure):
+            found.append(_table(rows))
+        found.append(_lines(texts.input_lines(figure)))
+        found += [_image(plot, embed.placement.get("alt"), env) for plot in plots(figure)]
+        found.append(_lines(texts.result_lines(figure)))
+    return [node for node in found if node.children or isinstance(node, nodes.image)]
+
+
+def fit_to_builder(body: nodes.Element, builder: Builder) -> None:
+    # The image converters have run by now. Without one, LaTeX would fail on the SVG file.
+    for image in list(body.findall(nodes.image)):
+        if guess_mimetype(image["uri"]) not in builder.supported_image_types:
+            image.replace_self(nodes.paragraph(text=image["alt"]))
+    if builder.format == "latex":
+        for text in list(body.findall(nodes.Text)):
+            pieces = re.split(f"({'|'.join(_LATEX)})", text)
+            symbols = [nodes.math(text=_LATEX[each]) if each in _LATEX else nodes.Text(each) for each in pieces]
+            text.parent.replace(text, symbols)
+
+
+def _lines(lines: list[str]) -> nodes.Node:
+    return nodes.line_block("", *(nodes.line(text=line) for line in lines))
+
+
+def _table(texts: list[list[str]]) -> nodes.Node:
+    head, *body = (nodes.row("", *(nodes.entry("", nodes.paragraph(text=text)) for text in row)) for row in texts)
+    columns = [nodes.colspec(colwidth=1) for _ in head.children]
+    group = nodes.tgroup("", *columns, nodes.thead("", head), nodes.tbody("", *body), cols=len(columns))
+    return nodes.table("", group, classes=["colwidths-auto"])
+
+
+def _image(plot: Plot, alt: str | None, env: BuildEnvironment) -> nodes.Node:
+    """As a file, which Sphinx copies and converts like any other."""
+    svg = plot.file()
+    file = Path(env.doctreedir, "pacbayes", f"kl-plot-{hashlib.sha256(svg.encode()).hexdigest()[:12]}.svg")
+    if not file.exists():  # a newer file would make Sphinx read its pages again
+        file.parent.mkdir(parents=True, exist_ok=True)
+        export.write(file, svg)
+    from_top = Path(os.path.relpath(file, env.srcdir)).as_posix()
+    return nodes.image(uri=f"/{from_top}", alt=alt or plot.description)
