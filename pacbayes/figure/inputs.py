@@ -44,7 +44,9 @@ def read_experiment(texts: Mapping[str, str], presets: Presets) -> tuple[Inputs,
         return vector
 
     prior = weights("prior", presets.prior if is_described else uniform)
-    posterior = weights("posterior", prior if has_own_errors else presets.posterior[presets.start["posterior"]])
+    posterior = weights(
+        "posterior", prior if has_own_errors else presets.posterior[presets.start["posterior"]]
+    )
     names = presets.classifiers if is_described else ()
     if "classifiers" in texts:
         names = parse_names(texts["classifiers"])

@@ -43,7 +43,7 @@ class Figure:
 
 
 def read_figure(texts: Mapping[str, str], presets: Presets, language: str) -> Figure:
-    """`presets` are those of the file that `texts` names, or else the shipped ones. `language` is the page's."""
+    """`presets` are from the file that `texts` names, or the shipped ones. `language` is the page's."""
     attributes = dict(texts)
     names: Sequence[str] = ()
     is_paper = any(name in texts for name in PAPER)
@@ -78,7 +78,9 @@ def read_figure(texts: Mapping[str, str], presets: Presets, language: str) -> Fi
     return Figure(certificate, words, show, controls, ask, inputs, names, choices, attributes)
 
 
-def _listed(texts: Mapping[str, str], option: str, allowed: Sequence[str], usual: Sequence[str]) -> Sequence[str]:
+def _listed(
+    texts: Mapping[str, str], option: str, allowed: Sequence[str], usual: Sequence[str]
+) -> Sequence[str]:
     if option not in texts:
         return usual
     entries = re.findall(r"[^\s,]+", texts[option].replace("-", "_")) or [""]

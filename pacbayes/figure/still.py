@@ -40,7 +40,9 @@ class Plot(NamedTuple):
 
 def still_html(figure: Figure) -> Markup:
     risk = risk_percent(figure.certificate.upper_risk)
-    return _render("still.html", figure=figure, plots=plots(figure), printed=printed(figure.certificate), risk=risk)
+    return _render(
+        "still.html", figure=figure, plots=plots(figure), printed=printed(figure.certificate), risk=risk
+    )
 
 
 def value_html(figure_id: str, quantity: str, text: str) -> str:
@@ -54,12 +56,17 @@ def plots(figure: Figure) -> list[Plot]:
 
 
 def _kl_plot(figure: Figure) -> Plot:
-    loss, risk, budget = figure.certificate.gibbs_loss, figure.certificate.upper_risk, figure.certificate.budget
+    loss, risk, budget = (
+        figure.certificate.gibbs_loss,
+        figure.certificate.upper_risk,
+        figure.certificate.budget,
+    )
     is_infinite = math.isinf(budget)
     if is_infinite:
         budget = 40  # so high that the curve meets it at the edge
     low = kl_lower(loss, budget)
-    # The axis ends on a round number, with room for the budget's label. It starts at 0 if the curve still shows.
+    # The axis ends on a round number, with room for the budget's label. It starts at 0 unless the
+    # curve would then be too narrow.
     step = 10.0 ** math.floor(math.log10(risk - low)) / 2
     start = 0 if risk < 3 * (risk - low) else step * math.floor(low / step - 1)
     end = min(1, step * math.ceil((risk + 0.4 * (risk - start)) / step))

@@ -81,7 +81,7 @@ def sentence(figure: Figure) -> str:
 
 
 def table(figure: Figure) -> list[list[str]]:
-    """For paper: a row of headings, and one for each classifier. The prior has a column, as it has no mark."""
+    """For paper: a row of headings, and one for each classifier. The prior is a column, not a mark."""
     shown = shown_inputs(figure)
     fields = [field for field in VECTORS if field in shown or (field == "prior" and "posterior" in shown)]
     if not fields:

@@ -22,7 +22,9 @@ class Output:
             lines += ["\t".join(row) for row in texts.table(content.figure)]
             lines += texts.input_lines(content.figure) + texts.result_lines(content.figure)
         self._text = "\n".join(lines)
-        self._html = f"<style>{styles()}</style><script>{classic_script()}</script>\n{content.html(srcdoc=page)}"
+        self._html = (
+            f"<style>{styles()}</style><script>{classic_script()}</script>\n{content.html(srcdoc=page)}"
+        )
 
     def _repr_html_(self) -> str:
         return self._html

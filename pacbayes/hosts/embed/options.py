@@ -42,7 +42,7 @@ class Embed:
 
     @property
     def width(self) -> str:
-        """As CSS. Text flows around a figure at the left or the right, so that cannot be as wide as the page."""
+        """As CSS. A figure at the left or the right leaves room for the text that flows around it."""
         usual = "50%" if self.placement.get("align") in ("left", "right") else "100%"
         width = self.placement.get("width", usual).replace(" ", "")
         return f"{width}px" if width[-1].isdigit() else width
@@ -78,7 +78,9 @@ def read_embed(
 
     if for_the_figure := [name for name in options if name not in recording_options.OPTIONS]:
         cause = for_the_app[0] if for_the_app else f"a file of more than {MAX_CLASSIFIERS} classifiers"
-        raise ValueError(f"{for_the_figure[0]} is only for the figure, but {cause} is for the app. Remove one")
+        raise ValueError(
+            f"{for_the_figure[0]} is only for the figure, but {cause} is for the app. Remove one"
+        )
     recording = read_recording(options | {"theme": placement.get("theme", "auto")}, paths)
     if not recording.certificate:
         return Embed(placement, None, recording)
@@ -105,7 +107,7 @@ def _check_names(options: Mapping[str, str]) -> None:
     known = {*_PLACEMENT, *figure_options.OPTIONS, *recording_options.OPTIONS}
     if unknown := sorted(options.keys() - known):
         near = get_close_matches(unknown[0], known, 1)
-        advice = f"Did you mean {near[0]!r}?" if near else f"The figure takes {', '.join(figure_options.OPTIONS)}"
+        advice = f"Did you mean {near[0]!r}?" if near else "The options are listed in docs/embedding.md"
         raise ValueError(f"Unknown option {unknown[0]!r}. {advice}")
 
 

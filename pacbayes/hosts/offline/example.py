@@ -1,4 +1,4 @@
-"""An author's own numbers as presets, for a recorded view. They are fixed: each is its field's only choice."""
+"""An author's own numbers as presets, for a recorded view. Each is the only choice of its field."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,31 +1,22 @@
-"""Export views as one HTML file that needs no server; and write the files that a docs site's embeds share."""
+"""Export views as one HTML file that needs no server."""
 
 import base64
 import gzip
 import json
-import re
 import tempfile
-from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from bokeh.resources import Resources
 
 from pacbayes.hosts.offline.contents import Contents, describe, offered_state
-from pacbayes.hosts.offline.embed import Embed
 from pacbayes.hosts.offline.recorder import Recorder
 from pacbayes.hosts.offline.tables import packs
-from pacbayes.views import VIEWS
 from pacbayes.web import assets, templating
 from pacbayes.web.visit import Visit
 
-SCRIPT = "pacbayes.js"
-
-_computed: dict[str, str] = {}  # kept, because `mkdocs serve` deletes the files before each build
 _HERE = Path(__file__).parent
 _SCRIPTS = [_HERE / name for name in ("old_links.js", "read_link.js", "packs.js", "lookup.js")]
-HOST_SCRIPT = (_HERE / "host.js").read_text(encoding="utf-8")
 
 
 def page(contents: Contents, query: str = "", progress: bool = False) -> str:
@@ -75,29 +66,3 @@ def write(out: Path, text: str) -> None:
             draft.replace(out)
     except OSError as error:
         raise ValueError(f"{out} cannot be written: {error.strerror}") from None
-
-
-def write_site(folder: Path, embeds: Sequence[Embed], log: Callable[[str], None]) -> None:
-    """Write the files that are missing or out of date."""
-
-    def update(name: str, contents: Contents, compute: Callable[[Contents], str]) -> None:
-        if contents.fingerprint in _read(folder / name):
-            return
-        if (key := name + contents.fingerprint) not in _computed:
-            log(f"computing {', '.join(view.key for view in contents.views)} for {name}")
-            _computed[key] = compute(contents)
-        write(folder / name, _computed[key])
-
-    folder.mkdir(exist_ok=True)
-    write(folder / SCRIPT, HOST_SCRIPT)
-    for name, contents in {embed.contents.name: embed.contents for embed in embeds}.items():
-        keys = {embed.contents.views[0].key for embed in embeds if embed.contents.name == name}
-        # `mkdocs build --dirty` reads only the changed pages, and the other pages still need their views.
-        keys.update(re.findall(r'id="pack:view:(\w+)"', _read(folder / name)))
-        update(name, replace(contents, views=tuple(view for view in VIEWS if view.key in keys)), page)
-    for example in filter(None, (embed.example for embed in embeds)):
-        update(f"pacbayes-example-{example.example_id}.js", example, example_script)
-
-
-def _read(file: Path) -> str:
-    return file.read_text(encoding="utf-8") if file.is_file() else ""

@@ -64,7 +64,11 @@ class Role(SphinxRole):
 
 
 def embeds_in(doctree: nodes.Node) -> list[tuple[nodes.container, Embed]]:
-    return [(node, node["pacbayes_embed"]) for node in doctree.findall(nodes.container) if "pacbayes_embed" in node]
+    return [
+        (node, node["pacbayes_embed"])
+        for node in doctree.findall(nodes.container)
+        if "pacbayes_embed" in node
+    ]
 
 
 def values_in(doctree: nodes.Node) -> list[nodes.inline]:

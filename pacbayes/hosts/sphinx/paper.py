@@ -43,7 +43,9 @@ def fit_to_builder(body: nodes.Element, builder: Builder) -> None:
     if builder.format == "latex":
         for text in list(body.findall(nodes.Text)):
             pieces = re.split(f"({'|'.join(_LATEX)})", text)
-            symbols = [nodes.math(text=_LATEX[each]) if each in _LATEX else nodes.Text(each) for each in pieces]
+            symbols = [
+                nodes.math(text=_LATEX[each]) if each in _LATEX else nodes.Text(each) for each in pieces
+            ]
             text.parent.replace(text, symbols)
 
 
@@ -52,7 +54,9 @@ def _lines(lines: list[str]) -> nodes.Node:
 
 
 def _table(texts: list[list[str]]) -> nodes.Node:
-    head, *body = (nodes.row("", *(nodes.entry("", nodes.paragraph(text=text)) for text in row)) for row in texts)
+    head, *body = (
+        nodes.row("", *(nodes.entry("", nodes.paragraph(text=text)) for text in row)) for row in texts
+    )
     columns = [nodes.colspec(colwidth=1) for _ in head.children]
     group = nodes.tgroup("", *columns, nodes.thead("", head), nodes.tbody("", *body), cols=len(columns))
     return nodes.table("", group, classes=["colwidths-auto"])
