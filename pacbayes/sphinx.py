@@ -47,7 +47,8 @@ def _make_live(doctree: nodes.document, folder: str) -> None:
         figure.replace(body, _raw(embed.html(folder, placed=False)))
     for node in markup.values_in(doctree):
         if node["pacbayes_value"]:
-            node.replace_self(_raw(value_html(*node["pacbayes_value"], node.astext())))
+            figure_id, quantity = node["pacbayes_value"]
+            node.replace_self(_raw(value_html(figure_id, quantity, node.astext())))
 
 
 def _raw(html: str) -> nodes.raw:

@@ -87,11 +87,12 @@ def _kl_plot(figure: Figure) -> Plot:
 def _sizes_plot(figure: Figure) -> Plot:
     c = figure.certificate
     decades, top = max(6, math.ceil(math.log10(c.n))), min(1, 2 * c.upper_risk)
-    budgets = np.array([steps.budget(c.kl_divergence, n, c.delta) for n in 10 ** (decades * _SAMPLES)])
+    sizes = (10 ** (decades * _SAMPLES)).tolist()
+    budgets = [steps.budget(c.kl_divergence, n, c.delta) for n in sizes]
     marks = _render(
         "sizes_plot.svg",
         figure=figure,
-        points=_points(_SAMPLES, kl_upper(c.gibbs_loss, budgets) / top),
+        points=_points(_SAMPLES, kl_upper(c.gibbs_loss, np.array(budgets)) / top),
         end=10**decades,
         places=(math.log10(c.n) / decades, c.gibbs_loss / top, c.upper_risk / top),
         risk=risk_percent(c.upper_risk),

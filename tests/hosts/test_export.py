@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from pacbayes.figure.script import classic_script
 from pacbayes.hosts.offline import export, tables
 from pacbayes.hosts.offline.contents import Contents, grids
 from pacbayes.hosts.offline.recorder import Recorder
@@ -52,7 +53,7 @@ def test_a_mistake_is_named_and_nothing_is_written(command, tmp_path, monkeypatc
 
 def test_the_script_is_written_on_request(command, few_presets, tmp_path):
     command("export", tmp_path / "out.html", "--presets", few_presets, "--script", tmp_path / "host.js")
-    assert (tmp_path / "host.js").read_text() == export.HOST_SCRIPT
+    assert (tmp_path / "host.js").read_text() == classic_script()
 
 
 def test_a_failed_export_leaves_an_existing_file_whole(command, few_presets, tmp_path, monkeypatch):

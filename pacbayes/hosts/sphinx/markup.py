@@ -77,18 +77,19 @@ def values_in(doctree: nodes.Node) -> list[nodes.inline]:
 
 def fill_values(app: Sphinx, doctree: nodes.document) -> None:
     """Write each role's starting value, once the whole page is read: its figure may come after it."""
-    figures, ids = {}, {}
-    for body, embed in embeds_in(doctree):
-        if embed.figure and not embed.recording:
-            figures |= dict.fromkeys(body.parent["names"], embed.figure)
-            ids |= dict.fromkeys(body.parent["names"], next(iter(body.parent["ids"]), ""))
+    figures = {
+        name: embed.figure
+        for body, embed in embeds_in(doctree)
+        for name in body.parent["names"]
+        if embed.figure and not embed.recording
+    }
     for node in values_in(doctree):
         try:
             name, quantity, text = find_value(node.astext(), figures)
         except ValueError as error:
             _fail(app.env, error, node)
         else:
-            node["pacbayes_value"] = ids[name], quantity
+            node["pacbayes_value"] = doctree.nameids[name], quantity
             node[:] = [nodes.Text(text)]
 
 
