@@ -11,5 +11,5 @@ QUERIES = re.findall(r"(?m)^Link.*: `\?(.*)`$", TEACHING)
 
 def embeds(text):
     """The options of each embed."""
-    blocks = re.findall(r"(?ms)^```\{pacbayes\}\n(.*?)^```$", text)
-    return [dict(re.findall(r"(?m)^:(\w+): (.*)$", block)) for block in blocks]
+    blocks = re.findall(r"(?ms)^ *```\{pacbayes\}\n(.*?)^ *```$", text)
+    return [dict(re.findall(r"(?m)^ *:(\w+): (.*)$", block)) for block in blocks]

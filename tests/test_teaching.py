@@ -9,7 +9,7 @@ import pytest
 from mpmath import mp, mpf
 
 from pacbayes import certify, compare_bounds, optimal_posterior
-from pacbayes.hosts.offline.embed import read_embed
+from pacbayes.hosts.embed.options import read_embed
 from tests import oracle
 from tests.lectures import QUERIES, STOPS, TEACHING, embeds
 from tests.running import ROOT
@@ -46,7 +46,7 @@ def test_each_stop_embeds_the_state_of_its_link_unless_that_needs_a_server():
                 read_embed(fields, Path)
         else:
             assert embeds(stop) == [fields]
-            assert read_embed(fields, Path).state
+            assert read_embed(fields, Path).recording
 
 
 @pytest.mark.parametrize("page", ["mathematics", "teaching", "answers", "train"])
@@ -62,9 +62,10 @@ def test_each_field_of_a_link_exists_and_takes_its_value(query):
         assert screen.visit.control(name).accepted == text
 
 
-def test_the_uniform_posterior():
-    assert ANSWERS[1] == Screen("posterior=Uniform").values[3:]
-    assert numbers(1) == [rounded_up(oracle.kl_upper(mpf(2) / 15, oracle.budget(0, 100, 0.05)))]
+def test_the_exercises_with_boxes_have_the_numbers_that_their_questions_name():
+    exercises = [read_embed(options, Path).figure for options in embeds(TEACHING) if "ask" in options]
+    budgets = [oracle.budget(0, 100, 0.05), oracle.budget(WORKED_KL, 100, 0.001), POINT_BUDGET]
+    assert [each.certificate.budget for each in exercises] == pytest.approx(list(map(float, budgets)))
 
 
 def test_the_examples_needed():
@@ -86,13 +87,6 @@ def test_the_best_posterior_on_close():
     assert numbers(3) == [rounded_up(risk(0.8922))]
 
 
-def test_the_price_of_confidence():
-    rise = oracle.budget(WORKED_KL, 100, 0.001) - oracle.budget(WORKED_KL, 100, 0.05)
-    assert numbers(4) == [pytest.approx(rise, abs=5e-7)]
-    budgets = [float(Screen(f"delta={delta}").values[2]) for delta in (0.001, 0.05)]
-    assert numbers(4) == [pytest.approx(budgets[0] - budgets[1], abs=1.1e-6)]
-
-
 def test_where_pac_bayes_first_wins():
     screen = Screen("view=lessons&lesson=many")
     sizes = screen.texts("#choose-lesson_m label")
@@ -100,10 +94,8 @@ def test_where_pac_bayes_first_wins():
     assert numbers(5) == [int(wins[0])]
 
 
-def test_the_two_closed_forms():
-    upper, lower = numbers(6)
-    assert ANSWERS[6][:1] == Screen("posterior=Point").values[3:]
-    assert upper == rounded_up(oracle.kl_upper(0, POINT_BUDGET))
+def test_the_lowest_risk_on_wrong():
+    (lower,) = numbers(6)
     assert lower == -rounded_up(-oracle.kl_lower(1, POINT_BUDGET)) > 0.93
 
 

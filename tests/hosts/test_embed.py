@@ -1,218 +1,202 @@
-"""An embed's options, and what Sphinx and MkDocs make of a bad one."""
+"""An embed's options: which give the figure, which a recorded view, and which are refused."""
 
-import subprocess
-import zipfile
 from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 
-from pacbayes import certify
-from pacbayes.hosts.offline.embed import read_embed
-from pacbayes.hosts.offline.export import write_site
+import pacbayes
+from pacbayes.formats.presets import CONTROLS, load_presets
+from pacbayes.hosts.embed.options import read_embed
+from pacbayes.hosts.embed.site import write_recordings
 from pacbayes.maths.certificate import printed
+from tests import oracle
 from tests.browser.exported import views_in
-from tests.running import BIN, program, sphinx_build
-from tests.visiting import POINT, Screen
+from tests.visiting import POINT, WORKED, Screen
+
+SPAM = {"classifiers": "stump, tree, <b>", "errors": "0.21, 0.12, 0.08", "posterior": "0.1, 0.2, 0.7", "n": "500"}
+PAPER = {"gibbs_loss": "0.03", "kl_divergence": "12"}
 
 
 def embed(**options):
     return read_embed(options, Path)
 
 
+def html(**options):
+    return BeautifulSoup(embed(**options).html(), "html.parser")
+
+
+def values(page):
+    return [each.text for each in page.select("[data-value]")]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [({}, WORKED), ({"posterior": "point", "theme": "dark"}, POINT), ({"presets": "presets.yaml"}, WORKED)],
+)
+def test_the_experiment_is_the_figure(options, expected):
+    page = html(**options)
+    assert values(page.find("pac-bayes")) == expected
+    assert not page.iframe
+
+
+@pytest.mark.parametrize("view", [{}, {"view": "compare"}])
+@pytest.mark.parametrize(("prior", "weights"), [({}, [1, 1, 1]), ({"prior": "0.5, 0.3, 0.2"}, [5, 3, 2])])
+def test_with_own_errors_the_posterior_starts_as_the_prior(view, prior, weights):
+    certificate = embed(errors="0.4, 0.2, 0.1", **prior, **view).figure.certificate
+    assert certificate.gibbs_loss == pytest.approx(oracle.gibbs_loss(weights, [0.4, 0.2, 0.1]))
+    assert certificate.kl_divergence == 0
+
+
 @pytest.mark.parametrize(
     ("options", "query"),
     [
-        ({}, "view=experiment"),
-        ({"posterior": "point", "delta": "1%"}, "view=experiment&posterior=Point&delta=0.01"),
+        ({"view": "experiment", "delta": "1%"}, "view=experiment&delta=0.01"),
         ({"step": "9", "theme": "dark"}, "view=tour&theme=dark&step=9"),
+        ({"view": "Compare", "compare_question": "kl"}, "view=compare&compare_question=kl"),
+        ({"compare_question": "kl", "posterior": "point"}, "view=compare&posterior=Point&compare_question=kl"),
+        ({"lesson": "iid", "seed": "2"}, "view=lessons&seed=2&lesson=iid"),
+        ({"present": "1"}, "view=experiment&present=1"),
     ],
 )
-def test_options_become_a_link_that_needs_one_view(options, query):
-    found = embed(**options)
+def test_an_option_of_the_app_gives_a_link_to_one_recorded_view(options, query):
+    found = embed(**options).recording
     assert found.query == query
     assert [f"view={view.key}" for view in found.contents.views] == query.split("&")[:1]
+
+
+def test_presets_for_more_classifiers_than_the_figure_takes_give_the_recorded_view(tmp_path):
+    weights = ", ".join(["1/13"] * 13)
+    (tmp_path / "many.yaml").write_text(
+        f"prior: [{weights}]\nposterior: {{A: [{weights}]}}\nerrors: {{B: [{weights}]}}\nn: [9]\ndelta: [0.1]\n"
+        "start: {posterior: A, errors: B, n: 9, delta: 0.1}"
+    )
+    assert embed(presets=str(tmp_path / "many.yaml")).recording.query == "view=experiment"
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"view": "data"}, "'data' needs a server"),
         ({"lessons": "iid"}, "Unknown option 'lessons'.*'lesson'"),
+        ({"limits_lesson": "iid"}, "Unknown option 'limits_lesson'"),
+        ({"errors": "0.1, 1.2"}, "errors"),
+        ({"errors": "Fine"}, "errors is 'Fine', but must be numbers or one of Mixed"),
+        ({"errors": "0.1," * 13}, "errors has 13 classifiers, but the limit is 12"),
+        ({"errors": "0.1, 0.2", "posterior": "Good"}, "posterior has 3 entries but errors has 2"),
+        ({"errors": "0.1, 0.2", "prior": "1"}, "prior has 1 .* but errors has 2"),
+        ({"posterior": "0.5, 0.3, 0.1"}, "posterior sums to 0.9"),
+        ({"classifiers": "a, b"}, "classifiers has 2 entries but errors has 3"),
+        ({"n": "1e13"}, "n is above the limit"),
+        ({"gibbs_loss": "0.1"}, "kl_divergence is missing"),
+        ({**PAPER, "errors": "Mixed"}, "errors cannot stand beside gibbs_loss"),
+        ({**PAPER, "ask": "gibbs_loss"}, "ask has 'gibbs_loss', but here it takes budget, upper_risk"),
+        ({**PAPER, "controls": "best"}, "controls has 'best'"),
+        ({"controls": "none, n"}, "controls has none beside others"),
+        ({"show": "plots"}, "show has 'plots', but here it takes inputs, plot"),
+        ({"labels": "posteriors = ρ"}, "labels has the unknown key 'posteriors'"),
+        ({"width": "50%; color: red"}, "width is .* but must be a length"),
+        ({"align": "middle"}, "align is 'middle', but must be left, center or right"),
+        ({"view": "compare", "ask": "budget"}, "ask is only for the figure, but view is for the app"),
+        ({"view": "data"}, "'data' needs a server"),
         ({"view": "all"}, "'all' is not a view"),
         ({"lesson": "prof"}, "lesson is 'prof', but must be one of proof"),
         ({"step": "99"}, "step"),
         ({"lesson": "iid", "seed": "30"}, "seed cannot be '30'.* 0, 1, 2$"),
-        ({"lesson": "iid", "lesson_m": "3"}, "lesson_m cannot be set"),
-        ({"view": "train", "n": "200"}, "n cannot be set in train.*train_n"),
-        ({"view": "compare", "lesson": "iid"}, "an option belongs to lessons"),
-        (
-            {"view": "compare", "compare_target": "0.3"},
-            "compare_target cannot be set in compare without a server",
-        ),
+        ({"lesson": "iid", "lesson_m": "3"}, "lesson_m has no effect"),
+        ({"lesson": "temperature", "n": "500"}, "n has no effect in the view lessons.*lesson_beta"),
+        ({"lesson": "temperature", "presets": "presets.yaml"}, "presets has no effect in the view lessons"),
+        ({"view": "train", "n": "200"}, "n has no effect in the view train.*train_n"),
+        ({"view": "compare", "lesson": "iid"}, "the view is compare, but lesson belongs to lessons"),
+        ({"view": "compare", "compare_target": "0.3"}, "compare_target has no effect .* or needs a server"),
     ],
 )
-def test_an_option_that_the_file_cannot_show_is_refused(options, message):
+def test_a_bad_option_is_refused_by_name(options, message):
     with pytest.raises(ValueError, match=message):
         embed(**options)
 
 
-SPAM = {
-    "classifiers": "stump, tree, <b>",
-    "errors": "0.21, 0.12, 0.08",
-    "posterior": "0.1, 0.2, 0.7",
-    "n": "500",
-}
-
-
 @pytest.mark.parametrize("m", [1, 2, 3, 12])
-def test_an_authors_numbers_are_selected_among_other_choices(m):
+def test_in_a_recorded_view_an_authors_numbers_are_the_only_choice(m):
     errors = [(i + 1) / 20 for i in range(m)]
-    found = embed(errors=",".join(map(str, errors)), posterior="Uniform", n="77", delta="0.02")
-    assert found.values == printed(certify([1 / m] * m, errors, 77, 0.02))
-    screen = Screen(presets=found.example.presets)
-    assert screen.values == list(found.values.values())
-    assert len(screen.select(".controls [checked]")) == 4
-    assert all(len(getattr(found.example.presets, name)) > 1 for name in ("errors", "n", "delta"))
+    found = embed(view="experiment", errors=",".join(map(str, errors)), posterior="Uniform", n="77")
+    presets = found.recording.example.presets
+    assert [len(getattr(presets, name)) for name in CONTROLS] == [1, 1, 1, 1]
+    assert Screen(presets=presets).values == list(printed(pacbayes.certify([1 / m] * m, errors, 77)).values())
 
 
-def test_the_still_figure_has_the_embeds_own_values_and_plot_and_names_stay_text():
-    found = embed(**SPAM, caption="<i>x")
-    html = BeautifulSoup(found.captioned(found.html("page.html")), "html.parser")
-    certificate = certify([0.1, 0.2, 0.7], [0.21, 0.12, 0.08], 500)
-    assert [each.text for each in html.select("[data-value]")] == list(printed(certificate).values())
-    assert printed(certificate)["upper_risk"] in html.select_one("svg[data-plot][role=img]")["aria-label"]
-    assert "stump, tree, <b>" in html.text
-    assert html.figcaption.text == "<i>x"
-
-
-@pytest.mark.slow
-def test_ten_examples_cost_under_a_megabyte_more_than_one(tmp_path):
-    embeds = [embed(**SPAM | {"n": str(500 + i)}) for i in range(10)]
-    write_site(tmp_path, embeds, print)
-    assert [views_in(file) for file in tmp_path.glob("*.html")] == [["experiment"]]
-    sizes = [file.stat().st_size for file in tmp_path.glob("pacbayes-example-*")]
-    assert len(sizes) == 10
-    assert sum(sizes[1:]) + sum(len(each.html("")) for each in embeds[1:]) < 1e6
-
-
-def site(tmp_path, name, text):
-    (tmp_path / "conf.py").write_text('extensions = ["myst_parser", "pacbayes.sphinx"]')
-    (tmp_path / name).write_text(text)
-    return tmp_path
-
-
-def test_other_builders_get_the_four_values_as_text(tmp_path):
-    page = "Title\n=====\n\n.. pacbayes::\n   :posterior: point\n\n.. pacbayes::\n   :lesson: proof\n"
-    assert sphinx_build(site(tmp_path, "index.rst", page), tmp_path / "out", "text").returncode == 0
-    text = " ".join((tmp_path / "out/index.txt").read_text(encoding="utf-8").split())
-    assert all(part in text for part in (*POINT, "For posterior Point, errors Mixed, n 100", "lesson proof"))
-
-
-@pytest.mark.slow
-def test_a_later_build_adds_a_view_and_keeps_those_of_pages_that_it_did_not_read(edited_presets, tmp_path):
-    edited_presets({"[20, 50, 100, 200, 1000, 10000]": "[100]", "[0.1, 0.05, 0.01, 0.001]": "[0.05]"})
-    block = ":orphan:\n\n.. pacbayes::\n   :presets: presets.yaml\n"
-    for name, text, views in [
-        ("index.rst", block, ["experiment"]),
-        ("more.rst", block + "   :view: compare\n", ["experiment", "compare"]),
-    ]:
-        assert sphinx_build(site(tmp_path, name, text), tmp_path / "out", "html").returncode == 0
-        assert [views_in(file) for file in tmp_path.glob("out/_static/pacbayes-*")] == [views]
-
-
-@pytest.mark.slow
-def test_a_good_embed_keeps_its_name_and_its_file_beside_a_bad_one(tmp_path):
-    page = "T\n=\n\n.. pacbayes::\n   :name: good\n   :class: wide\n\n.. pacbayes::\n   :n: 0\n"
-    assert sphinx_build(site(tmp_path, "index.rst", page), tmp_path / "out", "html").returncode != 0
-    html = BeautifulSoup((tmp_path / "out/index.html").read_text(encoding="utf-8"), "html.parser")
-    assert (tmp_path / "out" / html.select_one("#good.wide iframe")["src"].partition("?")[0]).is_file()
-
-
-def test_each_bad_option_fails_a_sphinx_build_at_its_line(tmp_path):
-    pages = {
-        "index.rst": ("T\n=\n\n.. pacbayes::\n   :n: 0\n", "4: n must be a whole number"),
-        "a.rst": ("T\n=\n\n.. pacbayes::\n   :size: 7\n", "4: Unknown option 'size'"),
-        "b.rst": ("T\n=\n\n.. pacbayes::\n\n   :n: 200\n", "4: the directive takes only options"),
-        "c.md": ("# T\n\n```{pacbayes}\n:presets: no.yaml\n```", "3: no.yaml: the file cannot be read"),
-        "d.md": ("# T\n\n```{pacbayes}\n:size: 7\n```", "3: Unknown option 'size'"),
-    }
-    for name, (text, _) in pages.items():
-        site(tmp_path, name, text)
-    for _ in range(2):
-        result = sphinx_build(tmp_path, tmp_path / "out", "html")
-        assert result.returncode != 0
-        assert "Traceback" not in result.stderr
-        for name, (_, message) in pages.items():
-            assert f"{name}:{message}" in result.stderr.replace("ERROR: pacbayes: ", "")
+def test_an_own_sample_size_leaves_the_other_presets():
+    presets = embed(view="compare", n="500").recording.example.presets
+    assert (presets.n, presets.posterior) == ((500,), load_presets().posterior)
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [("n: 0", "n must be a whole number"), ("Point", "'Point' is not an option")]
+    ("options", "heading"),
+    [
+        ({"view": "compare"}, "Which bound is tightest?"),
+        ({"lesson": "temperature"}, "From prior to winner"),
+        ({"train_step": "20"}, "Train"),
+    ],
 )
-def test_a_bad_option_fails_a_mkdocs_build_at_its_line(tmp_path, options, message):
-    (tmp_path / "mkdocs.yml").write_text("site_name: T\nplugins: [pacbayes]")
-    (tmp_path / "docs").mkdir()
-    (tmp_path / "docs/index.md").write_text(
-        f"---\ntitle: T\n---\n\n# T\n\n```pacbayes\n{options}\n```\n\nEnd\n"
-    )
-    result = subprocess.run(
-        [BIN / "mkdocs", "build"], cwd=tmp_path, capture_output=True, text=True, check=False
-    )
-    assert result.returncode != 0
-    assert f"index.md:7: pacbayes: {message}" in result.stderr
-    assert "Traceback" not in result.stderr
+def test_a_printed_view_is_described_in_words(options, heading):
+    text = html(**options).text
+    assert heading in text
+    assert "_" not in text
 
 
-FIGURE = "T\n=\n\nSee :numref:`spam`.\n\n"
-FIGURE += ".. pacbayes::\n   :name: spam\n   :n: 500\n   :caption: The *spam* data.\n"
+def test_a_printed_view_has_its_own_values():
+    assert values(html(step="10")) == Screen("step=10").values == POINT
+    assert values(html(train_step="20")) == Screen("train_step=20").values
+    assert values(html(lesson="proof")) == []
 
 
-def build_figure(tmp_path, builder, more=""):
-    site(tmp_path, "index.rst", FIGURE)
-    with (tmp_path / "conf.py").open("a") as conf:
-        conf.write(f"\nnumfig = True\nproject = copyright = version = 'T'\n{more}")
-    built = sphinx_build(tmp_path, tmp_path / "out", builder, "-W", "-d", tmp_path / "doctrees")
-    assert built.returncode == 0, built.stderr
-    return tmp_path / "out"
+@pytest.mark.parametrize("view", [{}, {"view": "experiment"}])
+def test_an_authors_text_stays_text(view):
+    page = html(**SPAM, **view, caption="<i>x", alt='"><u>', name='"><s>')
+    assert "<b>" in page.text
+    assert page.figcaption.text == "<i>x"
+    assert not page.select("i, u, s")
 
 
-def test_an_epub_has_the_numbered_figure_with_its_plot(tmp_path):
-    with zipfile.ZipFile(next(build_figure(tmp_path, "epub").glob("*.epub"))) as book:
-        html = BeautifulSoup(book.read("index.xhtml"), "html.parser")
-        assert b"risk \xe2\x89\xa4" in book.read(html.select_one("figure img")["src"])
-    assert html.select_one("a[href$='#spam']").text == "Fig. 1"
-    assert html.select_one("figcaption em").text == "spam"
+@pytest.mark.parametrize("ask", ["gibbs_loss", "kl_divergence", "budget", "upper_risk, budget", "upper_risk"])
+def test_a_still_exercise_gives_nothing_away(ask):
+    everything = "inputs plot values sentence steps sizes"
+    output = pacbayes.embed(**SPAM, ask=ask, show=everything)
+    page = html(**SPAM, ask=ask, show=everything)
+    digits = {"gibbs_loss": "101", "kl_divergence": "2967", "budget": "0141", "upper_risk": "159"}
+    first = list(digits).index(ask.split()[-1])
+    for text in str(page), repr(output):
+        stated = [name for name, number in digits.items() if number in text]
+        assert stated == list(digits)[:first]
+    assert not page.svg
 
 
-@pytest.mark.parametrize("converter", [False, True])
-def test_latex_has_the_plot_if_sphinx_can_convert_it_and_the_values_always(tmp_path, converter):
-    more = ""
-    if converter:
-        program(["rsvg-convert"], "install it with `apt install librsvg2-bin`")
-        more = "extensions += ['sphinxcontrib.rsvgconverter']"
-    out = build_figure(tmp_path, "latex", more)
-    tex = next(out.glob("*.tex")).read_text(encoding="utf-8")
-    assert printed(certify([0.8, 0.1, 0.1], [0, 0.1, 0.3], 500))["upper_risk"] in tex
-    assert ("kl-plot" in tex) == bool(list(out.glob("kl-plot*.pdf"))) == converter
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        {"errors": "Wrong"},
+        {"errors": "Perfect", "n": "1e12"},
+        {"posterior": "Good", "prior": "Point"},
+        {"gibbs_loss": "0.5", "kl_divergence": "0", "n": "1e12"},
+        {"gibbs_loss": "1", "kl_divergence": "1e300", "n": "1", "delta": "1e-300"},
+    ],
+)
+def test_the_still_plots_can_be_drawn_at_the_edges(numbers):
+    plots = html(**numbers, show="plot, sizes").select("svg[data-plot][role=img]")
+    assert len(plots) == 2
+    for plot in plots:
+        assert "nan" not in str(plot)
+        assert all(0 <= float(dot["cx"][:-1]) <= 100 for dot in plot.select("circle"))
 
 
-def test_a_printed_embed_names_no_field():
-    found = embed(view="compare")
-    assert "_" not in found.html("page.html").replace("_ignore", "").partition("<iframe")[0].replace("gibbs_loss", "").replace("kl_divergence", "").replace("upper_risk", "")
+def test_embed_takes_python_values():
+    output = pacbayes.embed(errors=(0.1, 0.2), show=["inputs"], lang="es", labels={"posterior": "ρ"}, ask=None)
+    assert repr(output).splitlines()[:2] == ["\tError empírico\tρ\tPrevia", "clasificador 1\t10%\t50%\t50%"]
+    assert len(output._repr_html_().encode()) < 100_000
 
 
-@pytest.mark.parametrize("option", [{"n": "500"}, {"presets": "presets.yaml"}])
-def test_a_lesson_refuses(option):
-    with pytest.raises(ValueError, match=f"{next(iter(option))} has no effect"):
-        embed(lesson="temperature", **option)
-
-
-def test_address(edited_presets, tmp_path):
-    edited_presets({"[20, 50, 100, 200, 1000, 10000]": "[100]", "[0.1, 0.05, 0.01, 0.001]": "[0.05]"})
-    block = ":orphan:\n\n.. pacbayes::\n   :presets: presets.yaml\n"
-    names = []
-    for name, text in [("index.rst", block + "   :view: experiment\n"), ("more.rst", block + "   :view: compare\n")]:
-        sphinx_build(site(tmp_path, name, text), tmp_path / "out", "html")
-        names += tmp_path.glob("out/_static/pacbayes-*")
-    assert names[0] != names[1]
+@pytest.mark.slow
+def test_examples_share_one_recorded_page(tmp_path):
+    embeds = [embed(**SPAM | {"n": str(500 + i)}, view="experiment") for i in range(3)]
+    write_recordings(tmp_path, embeds, print)
+    assert [views_in(file) for file in tmp_path.glob("*.html")] == [["experiment"]]
+    assert [file.stat().st_size < 100_000 for file in tmp_path.glob("*.js")] == [True] * 3

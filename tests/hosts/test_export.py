@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from pacbayes.figure.script import classic_script
+from pacbayes.figure.script import classic_script, widget_module
 from pacbayes.hosts.offline import export, tables
 from pacbayes.hosts.offline.contents import Contents, grids
 from pacbayes.hosts.offline.recorder import Recorder
@@ -54,6 +54,15 @@ def test_a_mistake_is_named_and_nothing_is_written(command, tmp_path, monkeypatc
 def test_the_script_is_written_on_request(command, few_presets, tmp_path):
     command("export", tmp_path / "out.html", "--presets", few_presets, "--script", tmp_path / "host.js")
     assert (tmp_path / "host.js").read_text() == classic_script()
+
+
+def test_the_script_alone_needs_no_page(command, tmp_path):
+    for name, text in {"pacbayes.js": classic_script(), "pacbayes.mjs": widget_module()}.items():
+        assert command("export", "--script", str(tmp_path / name)).exit_code == 0
+        assert (tmp_path / name).read_text() == text
+    assert len(list(tmp_path.iterdir())) == 2
+    assert "--script" in command("export").output
+    assert "are for a page" in command("export", "--views=all", "--script", str(tmp_path / "x.js")).output
 
 
 def test_a_failed_export_leaves_an_existing_file_whole(command, few_presets, tmp_path, monkeypatch):

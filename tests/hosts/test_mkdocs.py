@@ -6,6 +6,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 
+from pacbayes.figure.words import LANGUAGES
 from tests.browser.exported import write_files
 from tests.visiting import POINT
 
@@ -61,6 +62,26 @@ def test_a_nested_fence_is_a_figure_in_its_place(built, extensions, markdown, ar
     assert values(built(markdown, extensions).select_one(around)) == POINT
 
 
+def test_a_fence_inside_html_is_a_figure(built):
+    assert values(built(f'<div class="wide">\n{FENCE}</div>\n').select_one(".wide")) == POINT
+
+
+def test_names_lists_and_numbers_in_the_text(built, caplog):
+    text = "[It](#spam) is {pacbayes}`spam.errors.b`, not ``{pacbayes}`x.n` ``."
+    fence = '```pacbayes\nname: spam\nclassifiers: [a, "b"]\nerrors: [0.1, 0.2]\nshow: [inputs, plot]\n```'
+    page = built(f"{text}\n\n{fence}\n", "attr_list", "plugins: [pacbayes]\nvalidation: {anchors: warn}")
+    assert page.p.text == "It is 20%, not {pacbayes}`x.n`."
+    assert page.select_one("pac-bayes#spam")["classifiers"] == "a, b"
+    assert "anchor" not in caplog.text
+
+
+@pytest.mark.parametrize("theme", ["{name: mkdocs, locale: de}", "{name: readthedocs, locale: de}"])
+def test_the_still_figure_has_the_sites_language_and_labels(built, theme):
+    page = built(FENCE, settings=f"theme: {theme}\nplugins: [pacbayes: {{labels: {{posterior: ρ}}}}]")
+    assert LANGUAGES["de"]["upper_risk"] in page.text
+    assert "ρ" in page.text
+
+
 def test_a_fence_in_a_snippet_is_a_figure(built, tmp_path):
     write_files(tmp_path, {"part.md": FENCE})
     page = built('--8<-- "part.md"\n', f"{{pymdownx.snippets: {{base_path: ['{tmp_path}']}}}}")
@@ -73,6 +94,8 @@ def test_a_fence_in_a_snippet_is_a_figure(built, tmp_path):
         ("```pacbayes\nn: 0\n```", "7: pacbayes: n must be a whole number"),
         ("```pacbayes\nPoint\n```", "7: pacbayes: 'Point' is not an option"),
         ("```pacbayes\nn: 1\nn: 2\n```", "7: pacbayes: n is given twice"),
+        ("Text.\n{pacbayes}`spam.n`", "8: pacbayes: 'spam.n' must be a figure's name and a value"),
+        ("```pacbayes\nname: a\n```\n\n```pacbayes\n:name: a\n```", "11: pacbayes: two figures on this page"),
         ("!!! note\n\n\t```pacbayes\n\tn: 0\n\t```", "9: pacbayes: n must be a whole number"),
     ],
 )

@@ -1,0 +1,129 @@
+"""What each of Sphinx's builders makes of the directive and the role."""
+
+import zipfile
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.browser.exported import views_in, write_files
+from tests.running import program, sphinx_build
+from tests.visiting import POINT, WORKED
+
+CONF = "extensions = ['myst_parser', 'pacbayes.sphinx']\nnumfig = True\nproject = copyright = version = 'T'\n"
+CHAPTER = """T
+=
+
+:numref:`spam` gives :pacbayes:`spam.upper_risk` from :pacbayes:`spam.posterior.1`.
+
+.. pacbayes::
+   :name: spam
+   :caption: The *spam* data.
+   :show: inputs, plot, values, steps
+   :labels: prior = π
+
+.. _sheet:
+
+.. pacbayes::
+   :posterior: Point
+   :ask: budget
+
+Its bound is :pacbayes:`sheet.upper_risk`.
+"""
+
+
+@pytest.fixture
+def build(tmp_path):
+    def build_pages(builder, pages, conf="", flags=("-W",)):
+        write_files(tmp_path, {"conf.py": CONF + conf, **pages})
+        return sphinx_build(tmp_path, tmp_path / "out", builder, *flags, "-d", tmp_path / "doctrees")
+
+    return build_pages
+
+
+@pytest.fixture
+def built(build, tmp_path):
+    def output(builder, page=CHAPTER, conf=""):
+        result = build(builder, {"index.rst": page}, conf)
+        assert result.returncode == 0, result.stderr
+        return tmp_path / "out"
+
+    return output
+
+
+def index(out):
+    return BeautifulSoup((out / "index.html").read_text(encoding="utf-8"), "html.parser")
+
+
+def test_a_site_of_figures_is_in_its_language_and_has_no_recording(built):
+    out = built("html", conf="language = 'es'\npacbayes_labels = {'posterior': 'ρ', 'prior': 'P'}")
+    page = index(out)
+    assert [each.text for each in page.select("pac-bayes-value")] == ["15.064%", "80%", "?"]
+    assert all(words in page.select_one("#spam pac-bayes").text for words in ("Cota PAC-Bayes", "ρ", "π"))
+    assert sorted(file.name for file in out.glob("_static/pacbayes*")) == ["pacbayes.css", "pacbayes.js"]
+    assert page.select("script[src*='pacbayes.js?v=']")
+
+
+def test_a_recordings_address_changes_with_its_content(built, edited_presets):
+    few = {"[20, 50, 100, 200, 1000, 10000]": "[100]", "[0.1, 0.05, 0.01, 0.001]": "[0.05]"}
+    files = {}
+    for view, more in [("experiment", {}), ("compare", {}), ("compare", {"Close:": "Near:"})]:
+        edited_presets(few | more)
+        out = built("html", f"T\n=\n\n.. pacbayes::\n   :presets: presets.yaml\n   :view: {view}\n")
+        (file,) = out.glob("_static/pacbayes-*")
+        assert index(out).iframe["src"].startswith(f"_static/{file.name}?")
+        files[file.name] = views_in(file)
+    assert list(files.values()) == [["experiment"], ["compare"], ["compare"]]
+
+
+def test_each_mistake_fails_the_build_at_its_line(build, tmp_path):
+    good = ".. pacbayes::\n   :name: good\n   :class: wide\n\n"
+    mistakes = {
+        "index.rst": (f"T\n=\n\n{good}.. pacbayes::\n   :n: 0\n", "8: n must be a whole number"),
+        "a.rst": ("T\n=\n\n.. pacbayes::\n   :size: 7\n", "4: Unknown option 'size'"),
+        "b.rst": ("T\n=\n\n.. pacbayes::\n\n   :n: 200\n", "4: the directive takes only options"),
+        "c.md": ("# T\n\n```{pacbayes}\n:presets: no.yaml\n```", "3: no.yaml: the file cannot be read"),
+        "d.md": ("# T\n\nText.\n\n{pacbayes}`spam.n`", "5: 'spam.n' must be a figure's name and a value"),
+        "e.rst": (f"T\n=\n\n{good.replace('good', 'e')}:pacbayes:`e.risk`\n", "8: e has no value 'risk'"),
+    }
+    for pages in {name: text for name, (text, _) in mistakes.items()}, {}:
+        result = build("html", pages, flags=())
+        assert result.returncode != 0
+        assert "Traceback" not in result.stderr
+        for name, (_, message) in mistakes.items():
+            assert f"{name}:{message}" in result.stderr.replace("ERROR: pacbayes: ", "")
+    assert index(tmp_path / "out").select("#good.wide pac-bayes")
+
+
+def test_a_wrong_name_alone_fails_the_build(build):
+    assert build("text", {"index.rst": "T\n=\n\n:pacbayes:`spam.n`\n"}, flags=()).returncode != 0
+
+
+def test_plain_text_has_the_values_but_no_answer(built):
+    out = built("text", f"{CHAPTER}\n.. pacbayes::\n   :lesson: temperature\n")
+    text = " ".join((out / "index.txt").read_text(encoding="utf-8").split())
+    assert all(part in text for part in (*WORKED, "gives 15.064% from 80%", "From prior to winner"))
+    assert [value in text for value in POINT] == [True, True, False, False]
+
+
+def test_an_epub_has_the_numbered_figure_with_its_plot(built):
+    with zipfile.ZipFile(next(built("epub").glob("*.epub"))) as book:
+        page = BeautifulSoup(book.read("index.xhtml"), "html.parser")
+        assert b">15.064%<" in book.read(page.select_one("figure img")["src"])
+        assert not [name for name in book.namelist() if name.endswith("pacbayes.js")]
+    assert page.select_one("a[href$='#spam']").text == "Fig. 1"
+    assert page.select_one("figcaption em").text == "spam"
+    assert not page.select("pac-bayes, pac-bayes-value")
+
+
+@pytest.mark.parametrize("converter", [False, True])
+def test_latex_has_the_plot_if_sphinx_can_convert_it_and_the_values_always(built, converter):
+    conf = ""
+    if converter:
+        program(["rsvg-convert"], "install it with `apt install librsvg2-bin`")
+        conf = "extensions += ['sphinxcontrib.rsvgconverter']"
+    out = built("latex", conf=conf)
+    tex = next(out.glob("*.tex")).read_text(encoding="utf-8")
+    assert WORKED[3] in tex
+    assert ("kl-plot" in tex) == bool(list(out.glob("kl-plot*.pdf"))) == converter
+    assert tex.count(r"\begin{figure}") == 1  # the exercise does not float
+    tex.encode("latin-1")  # pdflatex stops at δ, √ and the like
