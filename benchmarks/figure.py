@@ -132,7 +132,9 @@ def measure():
             page.reload()
             work = drag(page)
             detail = f"median {statistics.median(work):.1f} ms"
-            yield Row("drag, slow CPU, 95th percentile, ms", detail, statistics.quantiles(work, n=20)[-1], most=16)
+            yield Row(
+                "drag, slow CPU, 95th percentile, ms", detail, statistics.quantiles(work, n=20)[-1], most=16
+            )
 
     yield Row("a figure's share of a Sphinx build, s", "", (many_time - one_time) / FIGURES, most=0.1)
     output = pacbayes.embed(**SPAM, n=500)._repr_html_()

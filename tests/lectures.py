@@ -6,7 +6,7 @@ from tests.running import ROOT
 
 TEACHING = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
 STOPS = re.findall(r"(?ms)^### \d+ min: .*?(?=^#)", TEACHING)
-QUERIES = re.findall(r"(?m)^Link.*: `\?(.*)`$", TEACHING)
+QUERIES = re.findall(r"(?m)^(?:Server only: )?`\?(.*)`$", TEACHING)
 
 
 def embeds(text):

@@ -64,6 +64,17 @@ class Server:
         server.url = f"{server.origin}/{Path(app).stem}"
         return server
 
+    @classmethod
+    def jupyterlab(cls, folder):
+        """With the token "test", and nothing that reaches the network."""
+        flags = (
+            "--no-browser --allow-root --ip 127.0.0.1 --port {port} --IdentityProvider.token=test "
+            "--expose-app-in-browser --LabApp.news_url=None --LabApp.extension_manager=readonly "
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"
+        )
+        own = {f"JUPYTER_{kind}_DIR": str(folder / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+        return cls(command=[BIN / "jupyter-lab", *flags.split()], cwd=folder, env=os.environ | own)
+
     @property
     def output(self):
         self.log.seek(0)

@@ -32,7 +32,8 @@ def rounded_up(value):
 
 
 def test_each_exercise_has_an_answer():
-    assert list(map(int, re.findall(r"(?m)^(\d+)\. ", TEACHING))) == list(ANSWERS) == list(range(1, 11))
+    exercises = re.findall(r"(?m)^(\d+)\. ", TEACHING.partition("## Exercises")[2])
+    assert list(map(int, exercises)) == list(ANSWERS) == list(range(1, 11))
 
 
 def test_each_stop_embeds_the_state_of_its_link_unless_that_needs_a_server():
@@ -40,7 +41,7 @@ def test_each_stop_embeds_the_state_of_its_link_unless_that_needs_a_server():
     for stop, query in zip(STOPS, QUERIES, strict=True):
         fields = dict(parse_qsl(query))
         assert fields.pop("present") == "1"
-        if "for a server only" in stop:
+        if "Server only" in stop:
             assert embeds(stop) == []
             with pytest.raises(ValueError, match=r"a server"):
                 read_embed(fields, Path)

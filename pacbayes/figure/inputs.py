@@ -7,8 +7,8 @@ from pacbayes.formats import numbers
 from pacbayes.formats.presets import MAX_N, Presets, Vector, find_name, parse_names
 from pacbayes.maths import checks
 from pacbayes.maths.errors import field_error
+from pacbayes.state.parsing import MAX_CLASSIFIERS
 
-MAX_CLASSIFIERS = 12
 VECTORS = ("errors", "posterior", "prior")
 PAPER = ("gibbs_loss", "kl_divergence")
 

@@ -44,6 +44,9 @@ def vectors(experiment: Experiment) -> dict[str, list[float]]:
 class ExperimentParts(View):
     _last_edit: editing.Edit | None = None
 
+    def certificate(self) -> Certificate:
+        return self.experiment.certificate()
+
     def choices(self) -> list[Grid]:
         return [{field: list(getattr(self.experiment.presets, field)) for field in CONTROLS}]
 

@@ -28,6 +28,13 @@ def export(out, *keys):
     return Path(shutil.copy(shared, out))
 
 
+def export_views(folder):
+    """Each view under its name in a site, which spares a build from working it out again."""
+    return [
+        export(folder / f"pacbayes-{Contents((view,)).fingerprint}.html", view.key) for view in WHOLE.views
+    ]
+
+
 def static_site(folder):
     return Server(command=[sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", folder, "{port}"])
 

@@ -1,19 +1,19 @@
+"""Views of the app in iframes: in plain HTML, Sphinx, MkDocs and Quarto."""
+
 import subprocess
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from pacbayes.hosts.offline.export import HOST_SCRIPT
-from tests.browser.exported import WHOLE, export, fits, static_site, views_in, write_files
+from pacbayes.figure.script import classic_script
+from tests.browser.exported import export, export_views, fits, static_site, views_in, write_files
 from tests.browser.reading import link, press, radio, settle, shows
 from tests.lectures import QUERIES
 from tests.running import BIN, ROOT, code_blocks, program, sphinx_build
 from tests.visiting import POINT, WORKED, Screen
 
-(RECIPE,) = code_blocks("docs/embedding.md", "html")
+(RECIPE,) = [block for block in code_blocks("docs/embedding.md", "html") if "<iframe" in block]
 SCRIPT, IFRAME = RECIPE.split("\n", 1)
-RELEASED_SCRIPT = f"<script>{Path(__file__).with_name('released_host.js').read_text()}</script>"
 EVERY_VIEW = "posterior=Point", "view=train", "view=compare", "view=lessons&lesson=proof", "step=9"
 
 
@@ -25,7 +25,7 @@ def iframe(query):
 def host(tmp_path_factory):
     """Puts some HTML on a static site, beside the course and its script, and gives its address."""
     folder = export(tmp_path_factory.mktemp("site") / "course.html").parent
-    (folder / "pacbayes.js").write_text(HOST_SCRIPT, encoding="utf-8")
+    (folder / "pacbayes.js").write_text(classic_script(), encoding="utf-8")
     with static_site(folder) as site:
 
         def publish(html, on_disk=False):
@@ -37,11 +37,8 @@ def host(tmp_path_factory):
         yield publish
 
 
-@pytest.mark.parametrize(
-    ("width", "script"), [(600, SCRIPT), (375, RELEASED_SCRIPT)], ids=["today", "released"]
-)
-def test_two_embeds_fit_follow_the_theme_and_disturb_nothing(new_page, host, server, width, script):
-    page = new_page(host(IFRAME + IFRAME.replace("course.html", server.url) + script), width=width)
+def test_two_embeds_fit_follow_the_theme_and_disturb_nothing(new_page, host, server):
+    page = new_page(host(IFRAME + IFRAME.replace("course.html", server.url) + SCRIPT), width=600)
     shows(page.frame_locator("iframe").first, POINT)
     assert page.evaluate("scrollY") == 0
     history = page.evaluate("history.length")
@@ -72,8 +69,9 @@ OVERPRINTED = """cards => cards.flatMap(card =>
 
 @pytest.mark.parametrize("on_disk", [False, True])
 def test_five_embeds_download_once_start_when_near_and_fit_a_phone(new_page, host, on_disk):
+    # Chromium starts a lazy frame by itself from as far as 2,500 px away.
     # 288 px is what a 320 px phone leaves inside a page's margins.
-    address = host(SCRIPT + "<p style='height: 1500px'></p>".join(map(iframe, EVERY_VIEW)), on_disk)
+    address = host(SCRIPT + "<p style='height: 3000px'></p>".join(map(iframe, EVERY_VIEW)), on_disk)
     before = host.site.output.count("GET /course.html")
     page = new_page(address, width=288, height=568)
     history = page.evaluate("history.length")
@@ -120,11 +118,10 @@ def test_the_theme_follows_a_text_colour_in_any_notation(new_page, host):
         expect(frame.locator(".pacbayes")).to_have_attribute("data-theme", theme)
 
 
-@pytest.mark.parametrize("script", [SCRIPT, RELEASED_SCRIPT], ids=["today", "released"])
-def test_an_embed_in_a_closed_dropdown_or_tab_fits_once_opened(new_page, host, script):
+def test_an_embed_in_a_closed_dropdown_or_tab_fits_once_opened(new_page, host):
     eager = IFRAME.replace('loading="lazy"', "")
     page = new_page(
-        host(f"{script}<details><summary>More</summary>{eager}</details><div hidden>{eager}</div>")
+        host(f"{SCRIPT}<details><summary>More</summary>{eager}</details><div hidden>{eager}</div>")
     )
     page.get_by_text("More").click()
     fits(page, 0)
@@ -137,13 +134,13 @@ def test_an_embed_in_a_closed_dropdown_or_tab_fits_once_opened(new_page, host, s
 
 def test_a_sphinx_site_in_rst_and_myst(new_page, edited_presets, tmp_path):
     edited_presets({"Close:": "Near:"})
-    rst = ".. pacbayes::\n   :posterior: Point\n   :n: 200\n"
+    rst = ".. pacbayes::\n   :view: experiment\n   :posterior: Point\n   :n: 200\n"
     files = {
         "conf.py": code_blocks("docs/embedding.md", "python")[0]
         + "extensions += ['myst_parser']\nhtml_theme = 'furo'",
         "index.rst": f"T\n=\n\n.. _figure:\n\n{rst}\n.. toctree::\n\n   deep/page\n",
         "deep/page.md": "# T\n\n{ref}`Go <figure>`\n\n````{note}\n"
-        "```{pacbayes}\n:presets: ../presets.yaml\n:errors: Near\n```\n````",
+        "```{pacbayes}\n:presets: ../presets.yaml\n:view: experiment\n:errors: Near\n```\n````",
     }
     write_files(tmp_path, files)
     built = sphinx_build(tmp_path, tmp_path / "out/prefix", "dirhtml", "-W", "-j", "2")
@@ -171,7 +168,7 @@ def test_a_sphinx_site_in_rst_and_myst(new_page, edited_presets, tmp_path):
     ids=["default", "material"],
 )
 def test_a_mkdocs_site(new_page, tmp_path, settings):
-    block = "```pacbayes\nposterior: Point\n```\n"
+    block = "```pacbayes\nview: experiment\nposterior: Point\n```\n"
     note = "".join(f"    {line}\n" for line in block.splitlines())
     config = f"site_name: T\nsite_dir: out/prefix\nmarkdown_extensions: [admonition]\n{settings}\n"
     files = {
@@ -203,7 +200,7 @@ def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
         for query in ("view=train", "step=9")
     )
     files = {
-        "pacbayes.js": HOST_SCRIPT,
+        "pacbayes.js": classic_script(),
         "_quarto.yml": "project: {type: website, output-dir: out/prefix, "
         "resources: [course.html, pacbayes.js]}",
         "a/b/page.qmd": f"---\ntitle: T\n---\n\n```{{=html}}\n{rooted}```\n",
@@ -232,12 +229,13 @@ def test_a_quarto_site_with_a_page_and_slides(new_page, tmp_path):
 
 
 def test_the_projects_own_docs_build_without_a_warning_and_are_the_whole_course(new_page, tmp_path):
-    written = export(tmp_path / "_static" / WHOLE.name).stat().st_mtime_ns
+    written = {file: file.stat().st_mtime_ns for file in export_views(tmp_path / "_static")}
     built = sphinx_build(ROOT / "docs", tmp_path, "html", "-W")
     assert built.returncode == 0, built.stderr
-    assert (tmp_path / "_static" / WHOLE.name).stat().st_mtime_ns == written  # it needs just these views
+    assert {file: file.stat().st_mtime_ns for file in tmp_path.glob("_static/pacbayes-*")} == written
     assert 'id="pacbayes.certify_ensemble"' in (tmp_path / "api.html").read_text(encoding="utf-8")
-    for name in "index", "mathematics", "teaching":
+    expect(radio(new_page((tmp_path / "index.html").as_uri()), "Good")).to_be_checked()
+    for name in "mathematics", "teaching":
         page = new_page((tmp_path / f"{name}.html").as_uri(), color_scheme="dark")
         expect(fits(page).locator(".pacbayes")).to_have_attribute("data-theme", "dark")
     assert not page.locator("a[href*=localhost]").count()

@@ -1,34 +1,31 @@
-"""An author's own example, and the figure in hosts that restrict it."""
+"""A recorded view with an author's own example, and in hosts that restrict it."""
 
 import html
-import os
 import subprocess
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from pacbayes import certify
+import pacbayes
 from pacbayes.maths.certificate import printed
 from tests.browser.exported import export, fits, static_site, write_files
+from tests.browser.figures import SPAM
 from tests.browser.reading import radio, settle, shows
-from tests.running import BIN, Server, code_blocks, sphinx_build
+from tests.running import BIN, sphinx_build
 from tests.visiting import POINT, WORKED, Screen
 
-(RST,) = [block for block in code_blocks("docs/embedding.md", "rst") if ":classifiers:" in block]
-(CALL,) = [block for block in code_blocks("docs/embedding.md", "python") if "embed(" in block]
+RST = ".. pacbayes::\n   :view: experiment\n   :name: spam\n   :caption: Spam.\n"
+RST += "".join(f"   :{name}: {text}\n" for name, text in SPAM.items())
 CONF = "extensions = ['pacbayes.sphinx', 'myst_parser']\nhtml_theme = 'furo'\nnumfig = True"
 
 
-def spam(n):
-    return list(printed(certify([0.1, 0.2, 0.7], [0.21, 0.12, 0.08], n)).values())
+SPAM_VALUES = list(printed(pacbayes.certify([0.1, 0.2, 0.7], [0.21, 0.12, 0.08], 500)).values())
 
 
-def answers_a_click(frame):
-    shows(frame, spam(500))
+def shows_the_fixed_example(frame):
+    shows(frame, SPAM_VALUES)
     expect(frame.locator(".classifier")).to_have_text(["stump", "tree", "forest"])
-    radio(frame, "5000").click()
-    shows(frame, spam(5000))
+    expect(frame.get_by_role("radio")).to_have_count(0)
     expect(frame.locator(".plot canvas").first).to_be_visible()
 
 
@@ -43,7 +40,7 @@ def site(tmp_path_factory):
     files = {
         "conf.py": CONF,
         "index.rst": f"T\n=\n\n{RST}\n.. toctree::\n\n   note\n   lesson\n",
-        "note.md": "# T\n\n````{note}\n```{pacbayes}\n:n: 200\n```\n````",
+        "note.md": "# T\n\n````{note}\n```{pacbayes}\n:view: experiment\n:n: 200\n```\n````",
         "lesson.md": "# T\n\n```{pacbayes}\n:lesson: proof\n```\n\n```{pacbayes}\n:view: lessons\n```",
     }
     write_files(folder, files)
@@ -66,7 +63,7 @@ def under_policy(new_page, address, scripts):
 
 def test_an_inline_example_is_a_numbered_figure_that_is_still_in_print(new_page, site):
     page = new_page(site)
-    answers_a_click(fits(page))
+    shows_the_fixed_example(fits(page))
     expect(page.locator("figcaption")).to_contain_text("Fig. 1")
     expect(page.locator(".pacbayes-still")).to_be_hidden()
     page.emulate_media(media="print")
@@ -76,7 +73,7 @@ def test_an_inline_example_is_a_numbered_figure_that_is_still_in_print(new_page,
 
 def test_with_scripts_off_a_docs_page_has_the_embeds_own_values_and_plot(new_page, site):
     page = new_page(site, java_script_enabled=False)
-    shows(page, spam(500))
+    shows(page, SPAM_VALUES)
     expect(page.locator("svg[data-plot]")).to_be_visible()
     expect(page.get_by_text("needs JavaScript")).to_be_visible()
 
@@ -142,39 +139,17 @@ def test_a_page_that_cannot_move_says_which_state_it_shows_and_why(new_page, fil
         expect(page.locator("svg[data-plot]")).to_be_visible()
 
 
-def test_a_converted_notebook_answers_with_no_kernel(new_page, tmp_path):
-    certificate = "pacbayes.certify([1], [0.1], 100)"
-    cells = map(nbformat.v4.new_code_cell, [CALL, certificate])
-    nbformat.write(nbformat.v4.new_notebook(cells=list(cells)), tmp_path / "n.ipynb")
-    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-    command = [BIN / "jupyter", "nbconvert", "--execute", "--to", "html", "--log-level", "ERROR", "n.ipynb"]
-    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
-    page = new_page((tmp_path / "n.html").as_uri(), strict=False)
-    answers_a_click(fits(page))
-    expect(page.locator("table ~ svg[data-plot]")).to_be_visible()
-
-
-def test_marimo_shows_the_figure(new_page, tmp_path):
-    body = "".join(f"    {line}\n" for line in CALL.splitlines())
-    write_files(
-        tmp_path, {"n.py": f"import marimo\n\napp = marimo.App()\n\n@app.cell\ndef _():\n{body}    return\n"}
-    )
-    command = [BIN / "marimo", "run", "n.py", "--headless", "--host", "127.0.0.1", "--port", "{port}"]
-    environment = os.environ | {"MARIMO_SKIP_UPDATE_CHECK": "1", "XDG_CONFIG_HOME": str(tmp_path)}
-    with Server(command=command, cwd=tmp_path, env=environment) as server:
-        page = new_page(server.origin, strict=False)
-        outer = page.frame_locator("iframe")
-        expect(outer.locator(".pacbayes-embed[data-live]")).to_be_visible(timeout=60_000)
-        answers_a_click(outer.frame_locator("iframe"))
+def test_a_notebooks_output_holds_a_whole_view(new_page, tmp_path):
+    output = pacbayes.embed(view="experiment", **SPAM)
+    write_files(tmp_path, {"n.html": f"<!doctype html><meta charset=utf-8>{output._repr_html_()}"})
+    shows_the_fixed_example(fits(new_page((tmp_path / "n.html").as_uri())))
 
 
 def test_a_dirty_mkdocs_build_and_a_blogs_index_keep_their_embeds(new_page, tmp_path):
-    post = (
-        "---\ndate: 2026-01-01\n---\n# Post\n\n```pacbayes\nposterior: Point\n```\n\n<!-- more -->\n\nMore.\n"
-    )
+    post = "---\ndate: 2026-01-01\n---\n# Post\n\n```pacbayes\nview: experiment\nposterior: Point\n```\n\n<!-- more -->\n\nMore.\n"
     files = {
         "mkdocs.yml": "site_name: T\ntheme: {name: material, font: false}\nplugins: [blog, pacbayes]",
-        "docs/index.md": "# T\n\n```pacbayes\nn: 200\n```\n",
+        "docs/index.md": "# T\n\n```pacbayes\nview: experiment\nn: 200\n```\n",
         "docs/other.md": "# Other",
         "docs/blog/index.md": "# Blog",
         "docs/blog/posts/post.md": post,

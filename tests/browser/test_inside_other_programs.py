@@ -1,25 +1,18 @@
 """The app inside other programs: JupyterLab and nginx."""
 
-import os
 import shutil
 import socket
 
 from playwright.sync_api import expect
 
 from tests.browser.reading import box, press, radio, shows
-from tests.running import BIN, ROOT, Server, code_blocks, program
+from tests.running import ROOT, Server, code_blocks, program
 from tests.visiting import POINT, WORKED
 
 
 def test_the_example_notebook_is_live_both_ways_in_jupyterlab(new_page, tmp_path):
     shutil.copy(ROOT / "examples/explore.ipynb", tmp_path)
-    flags = (
-        "--no-browser --allow-root --ip 127.0.0.1 --port {port} --IdentityProvider.token=test "
-        "--expose-app-in-browser --LabApp.news_url=None --LabApp.extension_manager=readonly "
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"
-    )
-    folders = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    with Server(command=[BIN / "jupyter-lab", *flags.split()], cwd=tmp_path, env=os.environ | folders) as lab:
+    with Server.jupyterlab(tmp_path) as lab:
         page = new_page(f"{lab.origin}/lab/tree/explore.ipynb?token=test", height=1800, strict=False)
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"

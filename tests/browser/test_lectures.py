@@ -1,9 +1,11 @@
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.exported import WHOLE, export, fits, static_site
+from pacbayes.hosts.embed.options import read_embed
+from tests.browser.exported import export_views, fits, static_site
 from tests.browser.fitting import misfits
 from tests.browser.reading import settle
 from tests.lectures import QUERIES, embeds
@@ -49,13 +51,14 @@ def test_each_kind_of_misfit_is_noticed(visit, style, fault):
 
 
 def test_each_figure_of_the_built_site_starts_in_its_own_state(new_page, tmp_path):
-    export(tmp_path / "_static" / WHOLE.name)  # spares the build from working it out again
+    export_views(tmp_path / "_static")
     built = sphinx_build(ROOT / "docs", tmp_path, "html")
     assert built.returncode == 0, built.stderr
     with static_site(tmp_path) as site:
         for name in "mathematics", "teaching":
             page = new_page(f"{site.origin}/{name}.html")
-            figures = embeds((ROOT / f"docs/{name}.md").read_text(encoding="utf-8"))
+            blocks = embeds((ROOT / f"docs/{name}.md").read_text(encoding="utf-8"))
+            figures = [options for options in blocks if read_embed(options, Path).recording]
             assert page.locator("iframe").count() == len(figures) > 5
             for index, options in enumerate(figures):
                 view = {"view": "lessons"} if "lesson" in options else {}

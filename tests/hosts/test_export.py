@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 
 from pacbayes.figure.script import classic_script, widget_module
-from pacbayes.hosts.offline import export, tables
+from pacbayes.hosts.offline import tables
 from pacbayes.hosts.offline.contents import Contents, grids
 from pacbayes.hosts.offline.recorder import Recorder
 from pacbayes.views import VIEWS

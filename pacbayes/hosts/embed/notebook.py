@@ -47,7 +47,7 @@ def embed(**options: Any) -> Output:
     Examples
     --------
     >>> embed(gibbs_loss=0.03, kl_divergence=12, n=5000, show="sentence")
-    With 95% confidence, the Gibbs classifier's true risk is at most 4.779%.
+    With 95% confidence, the Gibbs classifier's true risk is at most 4.78%.
     """
     given = {name: option_text(name, value) for name, value in options.items() if value is not None}
     return Output(read_embed(given, Path))

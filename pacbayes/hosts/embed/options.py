@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from pacbayes.figure import options as figure_options
-from pacbayes.figure.inputs import MAX_CLASSIFIERS
 from pacbayes.figure.options import Figure, read_figure
 from pacbayes.figure.still import still_html
 from pacbayes.figure.words import words_for
@@ -20,6 +19,7 @@ from pacbayes.formats.presets import check_names, load_presets
 from pacbayes.hosts.offline import recording as recording_options
 from pacbayes.hosts.offline.recording import VIEW_FILES, Recording, read_recording
 from pacbayes.maths.errors import field_error
+from pacbayes.state.parsing import MAX_CLASSIFIERS
 from pacbayes.web import templating
 
 _LISTS = ("classifiers", "show", "controls", "ask")

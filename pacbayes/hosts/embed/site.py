@@ -33,9 +33,9 @@ def write_recordings(folder: Path, embeds: Iterable[Embed], log: Callable[[str],
     that no reader's cache can answer with an older file."""
     needed: dict[str, Callable[[], str]] = {}
     for recording in filter(None, (embed.recording for embed in embeds)):
-        needed[recording.contents.name] = partial(export.page, recording.contents)
+        needed[recording.file_name] = partial(export.page, recording.contents)
         if example := recording.example:
-            needed[f"pacbayes-example-{example.example_id}.js"] = partial(export.example_script, example)
+            needed[f"pacbayes-example-{example.fingerprint}.js"] = partial(export.example_script, example)
     for name, compute in needed.items():
         if (folder / name).exists():
             continue

@@ -8,11 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+import bokeh
+
 import pacbayes
 from pacbayes.formats import yaml_tree
 from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import CONTROLS, Presets, load_presets
-from pacbayes.state.experiment import Experiment
+from pacbayes.state.experiment import VECTORS, Experiment, classifier_names, vector_of
 from pacbayes.views import VIEWS
 from pacbayes.web.view import View
 from pacbayes.web.visit import Visit
@@ -45,21 +47,11 @@ class Contents:
         return visit
 
     @property
-    def name(self) -> str:
-        """Of its file in a site. Adding a view keeps the name, so pages that are built stay right."""
+    def fingerprint(self) -> str:
+        """Changes with anything that would change the file. A site puts it into the file's name."""
         own = sorted((key, path.read_bytes()) for key, path in self.files.items())
         presets = self.presets if isinstance(self.presets, Presets) else load_presets(self.presets)
-        return f"pacbayes-{_digest(presets, own)}.html"
-
-    @property
-    def example_id(self) -> str:
-        """Names it in a link and in its script's file name, when a site ships it as an inline example."""
-        return _digest(self.name, [view.key for view in self.views])
-
-    @property
-    def fingerprint(self) -> str:
-        """Changes with anything that would change the file."""
-        return _digest(self.example_id, source_digest())
+        return _digest([view.key for view in self.views], presets, own, source_digest())
 
 
 def grids(view: View) -> list[Axes]:
@@ -81,8 +73,20 @@ def offered_state(visit: Visit) -> dict[str, str]:
     return {name: visit.control(name).accepted for name in own[0]}
 
 
-def describe(state: Mapping[str, str]) -> str:
-    return ", ".join(f"{name} {text}" for name, text in state.items())
+def describe(visit: Visit) -> str:
+    """The visit's state in words, for a reader who cannot move it."""
+    view, experiment = visit.views[visit.view], visit.experiment
+    heading = view.heading() or view.key.capitalize()
+    if not shows_experiment(view):
+        return heading
+    lists = {"classifiers": list(classifier_names(experiment))}
+    lists |= {field: [f"{entry:.6g}" for entry in vector_of(experiment, field)] for field in VECTORS}
+    numbers = [f"{field} {', '.join(entries)}" for field, entries in lists.items() if entries]
+    return f"{heading} ({'; '.join(numbers)}; n {experiment.n}; δ {experiment.delta})"
+
+
+def shows_experiment(view: View) -> bool:
+    return set(CONTROLS) <= set(view.choices()[0])
 
 
 @cache
@@ -112,5 +116,10 @@ def _digest(*things: object) -> str:
 
 @cache
 def source_digest() -> str:
-    paths = {*Path(pacbayes.__file__).parent.rglob("*.*"), yaml_tree.shipped("tour.yaml")}
-    return _digest([path.read_bytes() for path in sorted(paths) if path.is_file() and path.suffix != ".pyc"])
+    """Changes with the code, the shipped files and BokehJS."""
+    paths = {
+        *Path(pacbayes.__file__).parent.rglob("*.*"),
+        *map(yaml_tree.shipped, ["presets.yaml", "tour.yaml"]),
+    }
+    sources = [path.read_bytes() for path in sorted(paths) if path.is_file() and path.suffix != ".pyc"]
+    return _digest(sources, bokeh.__version__)

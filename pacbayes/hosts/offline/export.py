@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bokeh.resources import Resources
 
-from pacbayes.hosts.offline.contents import Contents, describe, offered_state
+from pacbayes.hosts.offline.contents import Contents, describe
 from pacbayes.hosts.offline.recorder import Recorder
 from pacbayes.hosts.offline.tables import packs
 from pacbayes.web import assets, templating
@@ -26,9 +26,8 @@ def page(contents: Contents, query: str = "", progress: bool = False) -> str:
     return templating.template(Contents, "offline").render(
         visit=start,
         query=query,
-        state=describe(offered_state(start)),
+        state=describe(start),
         certificate=start.experiment.certificate(),
-        fingerprint=contents.fingerprint,
         styles=assets.styles(contents.views),
         script=assets.script(contents.views, *_SCRIPTS),
         packs=_compressed_packs(contents, progress) | {"bokeh": _bokeh()},
@@ -38,7 +37,7 @@ def page(contents: Contents, query: str = "", progress: bool = False) -> str:
 def example_script(contents: Contents) -> str:
     """Packs that take the place of a page's own, so that a site's examples share one page and its BokehJS."""
     own = json.dumps(_compressed_packs(contents))
-    return f"// {contents.fingerprint}\nwindow.pacbayesExample = {own};\n"
+    return f"window.pacbayesExample = {own};\n"
 
 
 def _compressed_packs(contents: Contents, progress: bool = False) -> dict[str, str]:

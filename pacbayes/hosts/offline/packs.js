@@ -24,8 +24,7 @@ function packText(name) {
  * @param {string} address
  */
 export function loadExample(id, address) {
-  const version = document.querySelector("meta[name=pacbayes]")?.getAttribute("content");
-  const src = new URL(`pacbayes-example-${id}.js?v=${version}`, address);
+  const src = new URL(`pacbayes-example-${id}.js`, address);
   return new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src, onerror: reject });
     script.onload = () => (window.pacbayesExample ? resolve(undefined) : reject());

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
-from pacbayes.formats.presets import CONTROLS, load_presets
-from pacbayes.hosts.offline.contents import Contents, offered_state, view_named
+from pacbayes.formats.presets import load_presets
+from pacbayes.hosts.offline.contents import Contents, describe, offered_state, shows_experiment, view_named
 from pacbayes.hosts.offline.example import example_presets
 from pacbayes.maths.certificate import Certificate
 from pacbayes.state import link
-from pacbayes.state.experiment import FIELDS, VECTORS, classifier_names, vector_of
+from pacbayes.state.experiment import FIELDS
 from pacbayes.views import VIEWS
 from pacbayes.web.shell import Shell
 from pacbayes.web.view import View
@@ -30,9 +30,12 @@ class Recording:
     example: Contents | None  # the same with the author's own numbers, if the presets do not offer them
     query: str
     # For a reader who does not get the iframe:
-    title: str
     description: str
     certificate: Certificate | None
+
+    @property
+    def file_name(self) -> str:
+        return f"pacbayes-{self.contents.fingerprint}.html"
 
 
 def read_recording(options: Mapping[str, str], paths: Mapping[str, Path]) -> Recording:
@@ -41,14 +44,13 @@ def read_recording(options: Mapping[str, str], paths: Mapping[str, Path]) -> Rec
     files = {name: path for name, path in paths.items() if name in VIEW_FILES}
     contents = Contents((kind,), paths.get("presets"), files)
     visit = contents.visit(Visit)
-    view = visit.views[kind.key]
-    shows_experiment = set(CONTROLS) <= set(view.choices()[0])
-    unused = [name for name in options if name in (*FIELDS, "presets") and not shows_experiment]
+    has_experiment = shows_experiment(visit.views[kind.key])
+    unused = [name for name in options if name in (*FIELDS, "presets") and not has_experiment]
     texts = {name: text for name, text in options.items() if name not in (*paths, *unused)}
 
     example = None
     # A view with a file of its own, such as the tour, refers to the presets by name.
-    if shows_experiment and kind.key not in VIEW_FILES:
+    if has_experiment and kind.key not in VIEW_FILES:
         if presets := example_presets(options, load_presets(paths.get("presets"))):
             example = replace(contents, presets=presets)
             visit = example.visit(Visit)
@@ -68,10 +70,8 @@ def read_recording(options: Mapping[str, str], paths: Mapping[str, Path]) -> Rec
         )
     # A view may show less when its own field is given, even with the default value.
     query |= {name: text for name, text in state.items() if name in options and name in _VIEW_OF}
-    view = visit.views[kind.key]
-    title = f"PAC-Bayes: {view.heading() or kind.key}"
-    description = f"{title} ({_numbers(visit)})" if shows_experiment else title
-    return Recording(contents, example, urlencode(query, safe=","), title, description, view.certificate())
+    certificate = visit.views[kind.key].certificate()
+    return Recording(contents, example, urlencode(query, safe=","), describe(visit), certificate)
 
 
 def _view(options: Mapping[str, str]) -> type[View]:
@@ -82,12 +82,3 @@ def _view(options: Mapping[str, str]) -> type[View]:
         if key != kind.key:
             raise ValueError(f"the view is {kind.key}, but {name} belongs to {key}. Remove one")
     return kind
-
-
-def _numbers(visit: Visit) -> str:
-    """On paper, a preset's name does not say what its numbers are."""
-    experiment = visit.experiment
-    lists = {"classifiers": list(classifier_names(experiment))}
-    lists |= {field: [f"{entry:.6g}" for entry in vector_of(experiment, field)] for field in VECTORS}
-    parts = [f"{field} {', '.join(entries)}" for field, entries in lists.items() if entries]
-    return "; ".join([*parts, f"n = {experiment.n}"])

@@ -25,7 +25,7 @@ def paper_nodes(embed: Embed, env: BuildEnvironment) -> list[nodes.Node]:
     found: list[nodes.Node] = []
     if embed.recording:
         description = embed.placement.get("alt") or embed.recording.description
-        found.append(nodes.paragraph(text=f"The web version has an interactive figure here. {description}"))
+        found.append(nodes.paragraph(text=f"The web version has an interactive figure here: {description}"))
     if figure := embed.figure:
         if rows := texts.table(figure):
             found.append(_table(rows))

@@ -1,7 +1,6 @@
 """The Compare view: which bound is tightest, why kl wins near 0, and how many examples a target needs."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 import param
@@ -38,6 +37,9 @@ class Compare(ExperimentParts):
         if "compare_target" in texts:  # which on its own would open the question about examples
             texts["compare_question"] = self.compare_question
         return texts
+
+    def heading(self) -> str:
+        return QUESTIONS[self.compare_question]
 
     def choices(self) -> list[Grid]:
         first, *others = QUESTIONS

@@ -22,6 +22,9 @@ class Lessons(param.parameterized_class("Controls", _CONTROLS, View)):  # type: 
 
     lesson: param.Selector[str] = param.Selector(objects=list(LESSONS), label="Lesson")
 
+    def heading(self) -> str:
+        return LESSONS[self.lesson].title
+
     def choices(self) -> list[Grid]:
         grids: list[Grid] = []
         for key, lesson in LESSONS.items():

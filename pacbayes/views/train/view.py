@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 import param
 
+from pacbayes.maths.certificate import Certificate
 from pacbayes.views.train import frames, picture
 from pacbayes.views.train.classifiers import FAMILIES
 from pacbayes.views.train.frames import Frame, Sweep, TrainingRun
@@ -56,6 +57,9 @@ class Train(View):
         if self.visit.seed and self.visit.view == self.key:  # a seed on its own would be read as Train's
             texts["train_seed"] = str(self.train_seed)
         return texts
+
+    def certificate(self) -> Certificate | None:
+        return self._frame.evaluation.certificate if self._frame else None
 
     def choices(self) -> list[Grid]:
         settings: Grid = {
