@@ -1,34 +1,31 @@
-"""Out-of-bag bounds for forests and bagging, after checking that each member saw only its own bag."""
+"""Out-of-bag bounds for forests and bagging.
 
+scikit-learn hands most members every row, with a weight of 0 outside the bag, and many still learn from
+those: a scale, a bin or a category. So a member counts only if a copy fitted on its bag alone agrees with it.
+"""
+
+import warnings
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-import sklearn
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
+from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import has_fit_parameter
 
 from pacbayes.learning import members
 from pacbayes.learning.labels import Indices, training_indices, with_classes
-from pacbayes.learning.leaves import fills_leaves, fit_record
 from pacbayes.learning.refusal import refusal, sklearn_name
 from pacbayes.learning.result import INDEPENDENT, ModelCertificate
 from pacbayes.maths.vote import certify_vote, least_vote_bound, vote_mistakes
 
-_TREES = {"DecisionTreeClassifier", "ExtraTreeClassifier"}
-# Before 1.9 a random split depends on whether values are missing outside the bag, and before 1.8 the rows
-# with missing values do not all reach the leaves that counted them.
-TREES_TAKE_MISSING = tuple(map(int, sklearn.__version__.split(".")[:2])) >= (1, 9)
-_WEIGHTED = "has class or sample weights, through which a member can see the labels outside its bag"
+_TOLERANCE = 1e-4  # of the largest score; another number of threads rounds a fit differently
 _OWN_ROWS = "Pass its training rows in their order, and fit it with no sample weights"
-# Bagging hands a member that takes weights every row, with a weight of 0 outside its bag.
-_takes_all_rows = partial(has_fit_parameter, parameter="sample_weight")
-_REFITTED = 3  # members that are neither trees nor made of steps
-_ROUTED = (
-    "If metadata routing was on, it gave the member the rows outside its bag too: turn it off, or call "
-    "set_fit_request(sample_weight=False) on each step"
+_OWN_BAG = (
+    'If you did, the member learnt from rows outside its bag, as through gamma="scale", class weights or '
+    "categorical_features. Bag make_pipeline(member), which gets only its own rows. With metadata routing "
+    "on, call set_fit_request(sample_weight=False) on each step"
 )
 _SETTINGS_NOTE = (
     "These rows, and the out-of-bag score, must not have chosen a setting, a scaler or the features. For the "
@@ -38,38 +35,23 @@ _SETTINGS_NOTE = (
 
 def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     X = members.checked_input(model, X)
-    n, weighted = fit_record(model)
-    if weighted or getattr(model, "class_weight", None) is not None:
-        raise refusal(_WEIGHTED, "Fit it without them")
-    _check_member(model.estimators_[0])
-    if not TREES_TAKE_MISSING and sklearn_name(model.estimators_[0]) in _TREES and (X != X).sum():
-        reason = "was fitted with missing values, which let a tree see outside its bag in this scikit-learn"
-        raise refusal(reason, "Fit it with scikit-learn 1.9 or newer")
-    if X.shape[0] != n:
-        raise refusal(f"was fitted on {n:,} rows, but X has {X.shape[0]:,}", _OWN_ROWS)
-    labels, bags = training_indices(model.classes_, y, n), model.estimators_samples_
-    if len(bags) != len(model.estimators_):
-        raise refusal("used warm_start, so the bags of its first members are lost", "Fit it in one call")
-
+    n = X.shape[0]
+    bags = _bags(model, n)
+    labels = training_indices(model.classes_, y, n)
     in_bag = np.zeros((n, len(bags)), dtype=bool)
     for i, bag in enumerate(bags):
         in_bag[bag, i] = True
     if in_bag.all(axis=0).any():
         reason = "has a member that was trained on every row, so none is out of bag"
         raise refusal(reason, "Fit it with bootstrap=True, or with a smaller max_samples")
-    # Metadata routing can hand every row to a member made of steps. The model does not record whether it was
-    # on, so all such members are fitted again.
-    has_steps = any(hasattr(part, "fit") for part in model.estimators_[0].get_params().values())
-    remedy = f"{_OWN_ROWS}. {_ROUTED}" if has_steps else _OWN_ROWS
-    for i, ((member, rows), bag) in enumerate(zip(members.with_columns(model, X), bags, strict=True)):
-        if sklearn_name(member) in _TREES:
-            same = fills_leaves(member, rows, labels, bag)
-        elif _takes_all_rows(member) and len(np.unique(labels[bag])) < len(model.classes_):
-            raise _all_rows_error(member, "so a member learns of a class that its bag lacks")
-        else:
-            same = (i >= _REFITTED and not has_steps) or _fits_again(member, rows, labels, bag)
-        if not same:
-            raise refusal(f"does not match X and y: member {i} was fitted on other rows", remedy)
+
+    # As in the model's own fit. libsvm and liblinear have one random state for all threads.
+    workers = Parallel(model.n_jobs, prefer="threads" if isinstance(model, members.FORESTS) else "processes")
+    with warnings.catch_warnings(action="ignore"):  # the first fit gave the same ones
+        workers(
+            delayed(_check_member)(i, member, rows, labels, bags[i], members.predict_options(model))
+            for i, (member, rows) in enumerate(members.with_columns(model, X))
+        )
 
     predicted = members.predictions(model, X)
     vote = certify_vote(np.ma.masked_array(predicted != labels[:, None], in_bag), delta)
@@ -78,49 +60,63 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     risk = least_vote_bound(vote)
     result = ModelCertificate("out_of_bag", risk, vote.gibbs, vote, notes, vote.gibbs.n, delta)
     result = with_classes(result, model.classes_, y, predicted)
-    first = np.full(n, np.bincount(predicted[0]).argmax())  # the vote's class on the first row
-    return replace(result, predicts_one_class=vote_mistakes(predicted, first, vote.posterior) == 0)
+    first_class = np.bincount(predicted[0]).argmax()  # the vote on the first row
+    other_rows = vote_mistakes(predicted, np.full(n, first_class), vote.posterior)
+    return replace(result, predicts_one_class=other_rows == 0)
 
 
-def _check_member(member: Any) -> None:
+def _bags(model: Any, rows: int) -> list[Indices]:
+    """The rows that trained each member, if they were drawn without regard to the data."""
+    n, weighted = members.fit_record(model)
+    if weighted or getattr(model, "class_weight", None) is not None:
+        reason = "has class or sample weights, through which a member can see the labels outside its bag"
+        raise refusal(reason, "Fit it without them")
+    if rows != n:
+        raise refusal(f"was fitted on {n:,} rows, but X has {rows:,}", _OWN_ROWS)
+    bags: list[Indices] = model.estimators_samples_
+    if len(bags) != len(model.estimators_):
+        raise refusal("used warm_start, so the bags of its first members are lost", "Fit it in one call")
+    return bags
+
+
+def _check_member(
+    number: int, member: Any, rows: Any, labels: Indices, bag: Indices, options: dict[str, bool]
+) -> None:
+    """A copy has the member's seed, so it must come out the same."""
     parts = [member, *member.get_params().values()]
-    if any(sklearn_name(part) == "FrozenEstimator" for part in parts):
+    if any(sklearn_name(part) == "FrozenEstimator" for part in parts):  # whose copy is itself
         raise refusal("has a frozen member, which may have seen any row", "Bag an unfitted one")
-    if not _takes_all_rows(member):
-        return
-    if getattr(member, "class_weight", None) is not None:
-        raise refusal(_WEIGHTED, "Fit it without them")
-    match sklearn_name(member):
-        case "SVC" if member.kernel != "linear" and member.gamma == "scale":
-            raise _all_rows_error(member, 'and gamma="scale" is computed from all of them')
-        case "SVC" if member.kernel in ("linear", "rbf", "poly", "sigmoid"):
-            pass
-        case "LogisticRegression" if member.solver not in ("sag", "saga"):  # their step may use all rows
-            pass
-        case name if name not in {"LinearSVC", *_TREES}:
-            raise _all_rows_error(member, "and it is not known to ignore those")
+    classes = np.unique(labels[bag])
+    predicted, scores = member.predict(rows, **options), _scores(member, rows, classes, **options)
+
+    def copy_agrees(taken: Indices, **weights: Indices) -> bool:
+        try:
+            copy = clone(member).fit(rows[taken], labels[taken], **weights)
+            return np.array_equal(copy.predict(rows), predicted) and _close(
+                _scores(copy, rows, classes), scores
+            )
+        except ValueError:  # the bag alone is not enough, as when it has only one class
+            return False
+
+    if has_fit_parameter(member, "sample_weight"):
+        # The table keeps its shape, since a setting may be a share of it. A row of the bag fills the gaps.
+        weights = np.bincount(bag, minlength=len(labels))
+        if copy_agrees(np.where(weights > 0, np.arange(len(labels)), bag[0]), sample_weight=weights):
+            return
+    # This is how a member that takes no weights was fitted, and under metadata routing some that do.
+    if not copy_agrees(bag):
+        reason = f"has a member, number {number}, that differs from a copy fitted on its bag of X and y alone"
+        raise refusal(reason, f"{_OWN_ROWS}. {_OWN_BAG}")
 
 
-def _fits_again(member: Any, rows: Any, labels: Indices, bag: NDArray[Any]) -> bool:
-    """Whether a copy of the member, which has the same seed, decides alike once it is fitted on the bag."""
-    method = next(name for name in ("decision_function", "predict_proba", "predict") if hasattr(member, name))
-    scores = getattr(member, method)(rows)
-    tolerance = 1e-4 * np.abs(scores).max()
-
-    def decides_alike(copy: Any) -> bool:
-        again = getattr(copy, method)(rows)
-        return bool(again.shape == scores.shape and np.abs(again - scores).max() <= tolerance)
-
-    weights = np.bincount(bag, minlength=len(labels))
-    if _takes_all_rows(member) and decides_alike(clone(member).fit(rows, labels, sample_weight=weights)):
-        return True
-    # Under metadata routing with no request, even a member that takes weights gets only its bag.
-    return decides_alike(clone(member).fit(rows[bag], labels[bag]))
+def _scores(member: Any, rows: Any, classes_in_bag: Indices, **options: bool) -> NDArray[Any]:
+    if hasattr(member, "decision_function"):
+        return np.asarray(member.decision_function(rows))
+    if hasattr(member, "predict_proba"):  # a tree lists the other classes too, with a probability of 0
+        return np.asarray(member.predict_proba(rows, **options))[:, np.isin(member.classes_, classes_in_bag)]
+    return np.empty(0)
 
 
-def _all_rows_error(member: Any, harm: str) -> ValueError:
-    name = type(member).__name__
-    return refusal(
-        f"gives each {name} the rows outside its bag too, with a weight of 0, {harm}",
-        f"Use make_pipeline({name}(…)) as the member: a pipeline gets only the rows of its bag",
-    )
+def _close(first: NDArray[Any], second: NDArray[Any]) -> bool:
+    tolerance = _TOLERANCE * np.abs(second[np.isfinite(second)]).max(initial=0)
+    return first.shape == second.shape and np.allclose(first, second, 0, tolerance, equal_nan=True)

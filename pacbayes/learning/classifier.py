@@ -1,6 +1,7 @@
 """`CertifiedClassifier`: a scikit-learn classifier that learns by minimising its own certificate."""
 
 import math
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -15,15 +16,17 @@ try:
 except ImportError as error:
     raise ImportError('CertifiedClassifier needs scikit-learn: pip install "scikit-learn>=1.6"') from error
 
-from pacbayes.learning import reuse
 from pacbayes.learning.gaussian import FEATURES_NOTE, progress
 from pacbayes.learning.labels import check_labelled, check_rows, with_classes
-from pacbayes.learning.result import from_gibbs
+from pacbayes.learning.record import Method
+from pacbayes.learning.result import from_gibbs, stated_notes
 from pacbayes.maths import checks, search
+from pacbayes.maths.certificate import certify_summary
 from pacbayes.maths.checks import Floats
 from pacbayes.maths.errors import field_error
 from pacbayes.maths.features import InducingPoints
 from pacbayes.maths.reduction import Subspace
+from pacbayes.maths.rows import STANDARDISED, check_independent, is_standardised
 
 _BLOCK_ROWS = 10_000
 _SETTINGS_NOTE = "For the best of G settings or seeds on the same rows, use δ/G."
@@ -33,7 +36,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A binary classifier that learns a Gaussian posterior by minimising its PAC-Bayes certificate.
 
     It needs no test set and has nothing to tune. Do not put a fitted scaler in front of it, which would
-    let the prior see the rows: scale by constants, or use `prior_share`.
+    let the prior see the rows: scale by constants, or use `prior_share`. On rows that were standardised on
+    themselves it still learns, but its certificate is 100%.
 
     Parameters
     ----------
@@ -46,6 +50,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         The chance that the certificate fails.
     random_state : int, RandomState or None
         Draws the prior's rows and the inducing points.
+    independent : bool
+        As in `certify_model`.
 
     Attributes
     ----------
@@ -65,6 +71,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     0.198
     """
 
+    independent = False  # for an older pickle, which lacks it
+
     def __init__(
         self,
         kernel: str = "linear",
@@ -72,11 +80,13 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         prior_share: float = 0.0,
         delta: float = 0.05,
         random_state: Any = None,
+        independent: bool = False,
     ) -> None:
         self.kernel = kernel
         self.prior_share = prior_share
         self.delta = delta
         self.random_state = random_state
+        self.independent = independent
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn the posterior and certify it. A `ValueError` names whatever is not valid."""
@@ -86,7 +96,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         share = checks.number("prior_share", self.prior_share, 1)
         check_rows(X, y)
         check_labelled(y)
-        copies = reuse.copied_row_warnings(X)
+        check_independent(X, y, self.independent)
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
         classes, labels = np.unique(y, return_inverse=True)
@@ -103,17 +113,26 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         with progress() as line:
             self._fit = search.fit(X, 2.0 * labels - 1, delta, self.kernel == "rbf", aside, rng, line.update)
         self.classes_ = classes
-        method: Any = "kernel" if self.kernel == "rbf" else "linear"
-        notes = FEATURES_NOTE, _SETTINGS_NOTE, *_prior_notes(self._fit, aside)
-        certificate = from_gibbs(method, self._fit.certificate, *notes)
-        certificate = with_classes(certificate, classes, y, self._standard_scores(X) > 0)
-        self.certificate_ = reuse.with_warnings(certificate, *copies, *reuse.scaler_warnings(X))
+        method: Method = "kernel" if self.kernel == "rbf" else "linear"
+        gibbs = self._fit.certificate
+        notes = [
+            FEATURES_NOTE,
+            _SETTINGS_NOTE,
+            *_prior_notes(self._fit, aside),
+            *stated_notes(self.independent),
+        ]
+        if is_standardised(X):  # scikit-learn requires an estimator to fit such rows, so this is no error
+            gibbs = certify_summary(gibbs.gibbs_loss, math.inf, gibbs.n, delta)
+            notes.insert(0, f"The certificate guarantees nothing, because X {STANDARDISED}.")
+            warnings.warn(notes[0], stacklevel=2)
+        certificate = from_gibbs(method, gibbs, *notes)
+        self.certificate_ = with_classes(certificate, classes, y, self._standard_scores(X) > 0)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class that most of the posterior votes for."""
         votes = self._standard_scores(self._checked(X)) > 0
-        return self.classes_[votes.astype(np.intp)]
+        return np.asarray(self.classes_[votes.astype(np.intp)])
 
     def predict_proba(self, X: Any) -> Floats:
         """The share of the posterior that votes for each class. It is not a calibrated probability."""
@@ -126,8 +145,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return validate_data(self, X, reset=False, dtype=np.float64)
 
     def _standard_scores(self, X: Floats) -> Floats:
-        blocks = (self._fit.features(X[row : row + _BLOCK_ROWS]) for row in range(0, len(X), _BLOCK_ROWS))
-        return np.concatenate([np.divide(*self._fit.posterior.latent(features)) for features in blocks])
+        """The posterior's mean score at each row, in standard deviations."""
+        scores = []
+        for start in range(0, len(X), _BLOCK_ROWS):
+            mean, deviation = self._fit.posterior.latent(self._fit.features(X[start : start + _BLOCK_ROWS]))
+            scores.append(mean / deviation)
+        return np.concatenate(scores)
 
     @property
     def coef_(self) -> Floats:
@@ -148,9 +171,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _lifted(self, columns: Floats) -> Floats:
         """From weights in the subspace to weights on all the scaled features."""
-        if not isinstance(subspace := self._fit.basis, Subspace):
+        subspace = self._fit.basis
+        if not isinstance(subspace, Subspace):
             raise AttributeError('coef_, intercept_ and covariance_ exist only for kernel="linear"')
-        return columns if subspace.basis is None else np.vstack([subspace.basis @ columns[:-1], columns[-1]])
+        if subspace.basis is None:
+            return columns
+        return np.vstack([subspace.basis @ columns[:-1], columns[-1]])
 
     def _in_units(self, columns: Floats) -> Floats:
         """From weights on the scaled features to weights on X."""

@@ -42,7 +42,8 @@ def linear(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
 
 def _linear_predict_errors(model: Any, X: Any, rows: Any) -> Any:
     """The most that predict() can round each row's score, in any order of summation."""
-    terms, weights = (rows != 0) @ np.ones(rows.shape[1]) + 4, np.abs(_dense(model.coef_)).ravel()
+    terms = (rows != 0) @ np.ones(rows.shape[1]) + 4
+    weights = np.abs(_dense(model.coef_)).ravel()
     if hasattr(model, "support_vectors_"):  # libsvm sums over these, and never uses coef_
         terms += len(model.support_)
         weights = abs(model.support_vectors_).T @ np.abs(_dense(model.dual_coef_)).ravel()
@@ -108,8 +109,8 @@ def process(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
         reason = "tuned its kernel on these rows, but the kernel is the prior and must not depend on them"
         raise refusal(reason, f"Fix the kernel beforehand and pass optimizer=None, {_USE_OUR_CLASSIFIER}")
     kernel = Kernel(laplace.kernel_, laplace.kernel_.diag, _rounding(laplace.kernel_, rows.shape[1]))
-    rows, points, alpha = _dense(rows), _dense(laplace.X_train_), laplace.y_train_ - laplace.pi_
-    mean = kernel.expansion(rows, points, alpha)
+    rows, points = _dense(rows), _dense(laplace.X_train_)
+    mean = kernel.expansion(rows, points, weights=laplace.y_train_ - laplace.pi_)
     predicted = _checked_predictions(model, X, mean, 0, mean.errors)
     gibbs = certify_laplace(kernel, points, mean, laplace.W_sr_, rows, signs, delta)
     result = from_gibbs("gaussian_process", gibbs, FEATURES_NOTE, _KERNEL_NOTE)
@@ -144,7 +145,8 @@ def _rounding(kernel: Any, columns: int) -> float:
 
 def _binary(model: Any, X: Any, y: ArrayLike) -> tuple[Any, Floats]:
     """X in float64, sparse if it was, and y as ±1."""
-    if len(model.classes_) != 2 or np.shape(getattr(model, "intercept_", 0)) not in {(), (1,)}:
+    has_one_output = np.size(getattr(model, "intercept_", 0)) == 1
+    if len(model.classes_) != 2 or not has_one_output:
         reason = "is not a binary classifier, but the bound for a Gaussian posterior needs just two classes"
         raise refusal(reason, "Put it in a BaggingClassifier, whose bound takes any number of classes")
     X = validate_data(model, X, reset=False, dtype=np.float64, accept_sparse="csr")

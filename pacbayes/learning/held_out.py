@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, is_regressor
 
-from pacbayes.learning import leaves, members, reuse
+from pacbayes.learning import members, reuse
 from pacbayes.learning.labels import class_indices, positions, unknown_class_notes, with_classes
 from pacbayes.learning.result import INDEPENDENT, ModelCertificate
 from pacbayes.maths.errors import Field, InputError, field_error
@@ -28,11 +28,15 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     wrong = positions(classes, predicted, len(classes)) != labels
     mistakes = Counter(np.asarray(y, dtype=object).ravel()[wrong])
 
-    inner, rows = leaves.innermost(model, X)
-    if leaves.trained_on(inner, rows) or reuse.keeps_rows(inner, rows):
-        raise ValueError(reuse.TRAINING_ROWS)
-    vote = members.held_out_vote(inner, rows, y, delta) if isinstance(inner, members.ENSEMBLES) else None
+    reuse.check_unseen(model, X)
     notes = [*unknown_class_notes(labels), INDEPENDENT, members.UNSEEN_NOTE]
+    vote = None
+    inner, rows = reuse.innermost(model, X)
+    if isinstance(inner, members.ENSEMBLES):
+        try:
+            vote = members.held_out_vote(inner, rows, y, delta)
+        except (TypeError, ValueError) as error:  # the hold-out bound needs only predict()
+            notes.append(f"The vote has no bound, because its members could not be scored: {error}")
     if absent := np.delete(classes, labels[labels >= 0]).tolist():
         notes.append(f"y has no row of the classes {absent}, so they have no bound of their own.")
     risk = holdout_bound(mistakes.total(), n, delta)
@@ -53,7 +57,8 @@ def _predicted_classes(model: Any, X: Any, y: ArrayLike) -> NDArray[Any]:
         raise
     if predicted.dtype.kind == "f":
         fractions = set(predicted[predicted != predicted.round()].tolist())
-        if fractions - {*getattr(model, "classes_", ()), *np.asarray(y, dtype=object).flat}:
+        known_classes = {*getattr(model, "classes_", ()), *np.asarray(y, dtype=object).flat}
+        if fractions - known_classes:
             raise InputError(Field("model"), _SCORES)
     if not predicted.size or predicted.shape[1:] not in {(), (1,)}:
         cause = f" predicts an array of shape {predicted.shape}, but must predict one class for each row"

@@ -33,8 +33,14 @@ def checked_input(model: Any, X: Any) -> Any:
         raise field_error("model", f"predicts {model.n_outputs_} outputs, but must predict one")
     if isinstance(model, ensemble.VotingClassifier):  # whose members take X as it is
         return X
-    dtype = np.float32 if isinstance(model, FORESTS) else None
-    return validate_data(model, X, reset=False, dtype=dtype, accept_sparse="csr", ensure_all_finite=False)
+    if isinstance(model, FORESTS):  # no public method encodes a forest's categories for its trees
+        return model._validate_X_predict(X)  # noqa: SLF001
+    return validate_data(model, X, reset=False, dtype=None, accept_sparse="csr", ensure_all_finite=False)
+
+
+def fit_record(model: Any) -> tuple[int, bool]:
+    """How many rows a bagged model was fitted on, and whether weights drew its bags. Both are private."""
+    return model._n_samples, getattr(model, "_sample_weight", None) is not None  # noqa: SLF001
 
 
 def with_columns(model: Any, X: Any) -> Iterator[tuple[Any, Any]]:
@@ -42,6 +48,11 @@ def with_columns(model: Any, X: Any) -> Iterator[tuple[Any, Any]]:
     subsets = getattr(model, "estimators_features_", [None] * len(model.estimators_))
     for member, columns in zip(model.estimators_, subsets, strict=True):
         yield member, X if columns is None else X[:, columns]
+
+
+def predict_options(model: Any) -> dict[str, bool]:
+    """A forest's trees must take `checked_input` as it is, or they try to encode its categories again."""
+    return {"check_input": False} if isinstance(model, FORESTS) else {}
 
 
 def predictions(model: Any, X: Any) -> NDArray[np.int32]:
@@ -52,9 +63,10 @@ def predictions(model: Any, X: Any) -> NDArray[np.int32]:
         # The ensemble fits its members on indices, and a bag may lack some. A frozen member was fitted
         # beforehand, and predicts whatever it was given then.
         own = set(np.asarray(getattr(member, "classes_", list(indices))).tolist())
-        encoded = own == indices or (own < indices and isinstance(model, BAGGED))
-        column = member.predict(rows)
-        column = column if encoded else positions(model.classes_, column, len(indices))
+        predicts_indices = own == indices or (own < indices and isinstance(model, BAGGED))
+        column = member.predict(rows, **predict_options(model))
+        if not predicts_indices:
+            column = positions(model.classes_, column, len(indices))
         columns.append(column.astype(np.int32))
     return np.column_stack(columns)
 

@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from pacbayes.learning.result import ModelCertificate
+from pacbayes.learning.result import ModelCertificate, stated_notes
 from pacbayes.maths import checks
 from pacbayes.maths.errors import field_error
+from pacbayes.maths.rows import check_independent
 from pacbayes.maths.vote import VoteCertificate
 
 
@@ -19,6 +20,7 @@ def certify_model(
     *,
     rows: Literal["training", "held_out"],
     candidates: int = 1,
+    independent: bool = False,
 ) -> ModelCertificate:
     """Bound the true risk of a fitted scikit-learn classifier. Print the result to get a sentence.
 
@@ -41,12 +43,14 @@ def certify_model(
     candidates : int
         If this is the best of several models that you compared on these rows, how many. Each bound then
         uses δ/`candidates`, and the confidence stays 1 − δ.
+    independent : bool
+        Rows that repeat too often for chance, as after oversampling, are refused. True states that they
+        are independent draws all the same.
 
     Raises
     ------
     ValueError
-        If a bound would be unsound; the message says what to do. It only warns if `X` seems to hold
-        copies of a row, or training rows that were standardised on themselves.
+        If a bound would be unsound; the message says what to do.
 
     Examples
     --------
@@ -63,27 +67,33 @@ def certify_model(
     if isinstance(model, type) or not hasattr(model, "predict"):
         raise field_error("model", f"must be a fitted classifier with predict(), not {model!r:.60}")
 
-    from pacbayes.learning import held_out, labels, reuse, training
+    from pacbayes.learning import held_out, labels, training
 
     labels.check_rows(X, y)
+    check_independent(X, y, independent)
     certify = held_out.certify if rows == "held_out" else training.certify
-    result = replace(certify(model, X, y, delta / candidates), delta=delta, candidates=candidates)
-    scaled = reuse.scaler_warnings(X) if rows == "training" else []
-    return reuse.with_warnings(result, *reuse.copied_row_warnings(X), *scaled)
+    result = certify(model, X, y, delta / candidates)
+    return replace(result, delta=delta, candidates=candidates, notes=result.notes + stated_notes(independent))
 
 
 def certify_ensemble(
-    model: Any, X: Any, y: ArrayLike, delta: float = 0.05, *, posterior: ArrayLike | None = None
+    model: Any,
+    X: Any,
+    y: ArrayLike,
+    delta: float = 0.05,
+    *,
+    posterior: ArrayLike | None = None,
+    independent: bool = False,
 ) -> VoteCertificate:
     """Certify the vote of a fitted random forest, extra-trees, bagging or voting classifier.
 
     The vote that is certified counts each member's predicted class. That is not the forest's
-    `predict`, which averages probabilities. The prior is uniform over the members. It warns if it finds
-    that `X` holds the training rows of bagged trees, or copies of a row.
+    `predict`, which averages probabilities. The prior is uniform over the members. It refuses the rows
+    that `certify_model` refuses as held-out rows.
 
     Parameters
     ----------
-    model, X, y, delta
+    model, X, y, delta, independent
         As in `certify_model`. The members must never have seen these rows.
     posterior : array_like, optional
         A weight for each member. By default a voting classifier's own `weights`, or else uniform. A
@@ -98,7 +108,7 @@ def certify_ensemble(
     >>> certify_ensemble(forest, X[1000:], y[1000:]).tandem < 0.1
     True
     """
-    from pacbayes.learning import labels, leaves, members, reuse
+    from pacbayes.learning import labels, members, reuse
 
     if not isinstance(model, members.ENSEMBLES):
         raise field_error(
@@ -107,6 +117,7 @@ def certify_ensemble(
             ". For any other classifier use certify_model, and for a table of losses use certify_vote",
         )
     labels.check_rows(X, y)
+    check_independent(X, y, independent)
     vote = members.held_out_vote(model, X, y, delta, posterior)
-    trained = [reuse.TRAINING_ROWS] if leaves.trained_on(model, X) else []
-    return reuse.with_warnings(vote, *trained, *reuse.copied_row_warnings(X))
+    reuse.check_unseen(model, X)
+    return replace(vote, notes=vote.notes + stated_notes(independent))

@@ -116,7 +116,10 @@ class ModelCertificate:
         table = [("Bound on the deterministic classifier", printing.bound(self.model_risk))]
         for name, risk in (self.class_risks or {}).items():
             table.append((f"Bound within class {name}", printing.bound(risk)))
-        table += (rows(self.gibbs) if self.gibbs else []) + (vote_rows(self.vote) if self.vote else [])
+        if self.gibbs:
+            table += rows(self.gibbs)
+        if self.vote:
+            table += vote_rows(self.vote)
         return printing.html_table(table, str(self), *self.notes)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -153,8 +156,10 @@ def _class_claim(risks: dict[Any, float]) -> str:
         largest = printing.risk_percent(max(risks.values()))
         return f"its error is at most {largest} within each of the {len(risks):,} true classes"
     parts = []
-    for name, risk in zip(risks, map(printing.risk_percent, risks.values()), strict=True):
-        parts.append(f"{risk} within true class '{name}' (recall at least {100 - Decimal(risk[:-1]):f}%)")
+    for name, risk in risks.items():
+        percent = printing.risk_percent(risk)
+        recall = 100 - Decimal(percent.removesuffix("%"))
+        parts.append(f"{percent} within true class '{name}' (recall at least {recall:f}%)")
     return f"its error is at most {' and '.join(parts)}"
 
 
@@ -162,3 +167,8 @@ def from_gibbs(method: Method, gibbs: Certificate, *notes: str) -> ModelCertific
     """For a model that is its posterior's vote."""
     risk = first_order_bound(gibbs)
     return ModelCertificate(method, risk, gibbs, None, (INDEPENDENT, *notes), gibbs.n, gibbs.delta)
+
+
+def stated_notes(independent: bool) -> tuple[str, ...]:
+    note = "With independent=True, the user stated that any rows that repeat are independent draws."
+    return (note,) if independent else ()

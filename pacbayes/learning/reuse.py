@@ -1,76 +1,109 @@
-"""Notice some rows that were used twice: copied rows, rows that fitted a scaler, and training rows."""
+"""Recognise a model's training rows where it kept a trace of them: in its leaves, or as support vectors."""
 
 import math
-import warnings
 from collections import Counter
-from dataclasses import replace
-from typing import Any, TypeVar
+from itertools import islice
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import issparse
-from scipy.special import bdtrc
+from scipy.special import bdtrc, gammaln, xlogy
+from sklearn.ensemble import VotingClassifier
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.tree import DecisionTreeClassifier
 
-from pacbayes.learning.result import ModelCertificate
-from pacbayes.maths.vote import VoteCertificate
+from pacbayes.learning.members import BAGGED, checked_input, fit_record, predict_options, with_columns
+from pacbayes.maths.errors import field_error
 
-Result = TypeVar("Result", ModelCertificate, VoteCertificate)
-
-COINCIDENCE = 1e-12
-TRAINING_ROWS = (
-    "X holds the rows that trained the model, so a bound for held-out rows would be false. Pass rows that "
-    'the model never saw, or use certify_model(model, X, y, rows="training").'
-)
-_STANDARDISED = (
-    "X looks standardised on these rows: a column has mean 0 and variance 1. The bound does not hold if a "
-    "scaler saw them. Scale by constants, or give the unscaled X to CertifiedClassifier(prior_share=0.5)."
-)
-_EXACT = 1e-6  # a scaler gets this close in float32; a column of n fresh rows, with a chance near n·1e-12
+_COINCIDENCE = 1e-12  # the chance of refusing fresh rows, for each model that is looked at
 
 
-def with_warnings(result: Result, *cautions: str) -> Result:
-    """Warn the caller's caller, and put the same words first in the notes."""
-    for caution in cautions:
-        warnings.warn(caution, stacklevel=3)
-    return replace(result, notes=(*cautions, *result.notes))
+def check_unseen(model: Any, X: Any) -> None:
+    model, X = innermost(model, X)
+    is_bagged = type(model) in BAGGED
+    if is_bagged and isinstance(model.estimators_[0], DecisionTreeClassifier):
+        is_seen = _fills_leaves(model, checked_input(model, X))
+    elif is_bagged or type(model) is VotingClassifier:
+        for member, rows in with_columns(model, checked_input(model, X)):
+            check_unseen(member, rows)
+        return
+    else:
+        is_seen = _keeps_rows(model, X)
+    if is_seen:
+        raise field_error(
+            "X",
+            "holds the rows that trained the model, so a bound for held-out rows would be false. Pass rows "
+            'that the model never saw, or use certify_model(model, X, y, rows="training")',
+        )
 
 
-def copied_row_warnings(X: Any) -> list[str]:
-    """Independent rows can be equal, and joined frames can share an index, but resampling repeats both."""
-    if not isinstance(X, pd.DataFrame | pd.Series) or X.index.is_unique:
-        return []
-    hashable = pd.DataFrame(X).apply(lambda column: column.map(repr) if column.dtype == object else column)
-    count = pd.util.hash_pandas_object(hashable).duplicated().sum()
-    caution = (
-        f"{count:,} of X's rows repeat both the index and the values of another. The bound does not hold "
-        "for copies, as from oversampling, so remove them. If they are separate examples, reset the index."
-    )
-    return [caution] if count else []
+def innermost(model: Any, X: Any) -> tuple[Any, Any]:
+    """The estimator that decides, inside any pipelines, searches and frozen wrappers, and its input."""
+    if isinstance(model, FrozenEstimator):
+        return innermost(model.estimator, X)
+    if isinstance(model, Pipeline):
+        for _, step in model.steps[:-1]:
+            # A sampler, in imbalanced-learn's pipelines, acts only in fit().
+            X = step.transform(X) if hasattr(step, "transform") else X
+        return innermost(model.steps[-1][1], X)
+    if hasattr(model, "best_estimator_"):
+        return innermost(model.best_estimator_, X)
+    return model, X
 
 
-def scaler_warnings(X: Any) -> list[str]:
-    try:
-        values = np.asarray(X, dtype=np.float64)
-    except (TypeError, ValueError):  # sparse, which a scaler does not centre, or not numbers
-        return []
-    with np.errstate(all="ignore"):
-        centred = values[:, np.abs(values.mean(axis=0)) < _EXACT]
-        squares = np.sum(centred**2, axis=0)
-        # scikit-learn divides by n, and pandas by n − 1. Whole numbers, such as ±1, get there by chance.
-        unit = (np.abs(squares / [[len(values)], [len(values) - 1]] - 1) < _EXACT).any(axis=0)
-        return [_STANDARDISED] if (centred[:, unit] % 1).any() else []
+def _fills_leaves(model: Any, X: Any) -> bool:
+    """Whether X begins with the training rows of bagged trees, in their order, beyond coincidence."""
+    if X.shape[0] < fit_record(model)[0]:
+        return False
+    log_chances: dict[bytes, float] = {}  # by bag, so that trees that share one count once
+    bags = model.estimators_samples_
+    # A warm start leaves bagging with the bags of its last members only.
+    members = islice(with_columns(model, X), len(model.estimators_) - len(bags), None)
+    for (tree, rows), bag in zip(members, bags, strict=True):
+        distinct, repeats = np.unique(bag, return_counts=True)
+        is_leaf = tree.tree_.children_left < 0
+        leaf = tree.apply(rows[distinct], **predict_options(model))
+        # A tree counts a repeated row once, whatever the weights. Under metadata routing it is given copies.
+        if tree.tree_.n_node_samples[0] == len(distinct):
+            repeats = np.ones_like(repeats)
+        counts = np.bincount(leaf, repeats, minlength=len(is_leaf))[is_leaf]
+        if not np.array_equal(counts, tree.tree_.n_node_samples[is_leaf]):
+            return False
+        # The repeated rows are taken as given, and only the others as evidence.
+        log_chance, key = _log_chance(np.bincount(leaf[repeats == 1])), distinct.tobytes()
+        log_chances[key] = min(log_chance, log_chances.get(key, 0))
+        if sum(log_chances.values()) < math.log(_COINCIDENCE):
+            return True
+    return False
 
 
-def keeps_rows(model: Any, X: Any) -> bool:
+def _log_chance(counts: NDArray[Any]) -> float:
+    """The logarithm of the highest chance that any multinomial distribution gives these counts."""
+    total = counts.sum()
+    log_orders = gammaln(total + 1) - gammaln(counts + 1).sum()
+    return float(log_orders + xlogy(counts, counts).sum() - xlogy(total, total))
+
+
+def _keeps_rows(model: Any, X: Any) -> bool:
     """Whether X holds an SVM's support vectors or a binary Gaussian process's rows, beyond coincidence.
 
     A fresh sample of Poisson size holds each given row just once with a chance of at most 1/e, whatever
     the distribution, and independently of the others. Fixing the size at n costs a factor of e·√n.
     """
-    kept = getattr(getattr(model, "base_estimator_", None), "X_train_", None)
-    kept = getattr(model, "support_vectors_", kept)
-    if not (isinstance(kept, np.ndarray) and kept.size and kept.dtype.kind in "biuf") or issparse(X):
+    if hasattr(model, "support_vectors_"):
+        kept = model.support_vectors_
+    else:
+        kept = getattr(getattr(model, "base_estimator_", None), "X_train_", None)
+    has_numbers = isinstance(kept, np.ndarray) and kept.size and kept.dtype.kind in "biuf"
+    if not has_numbers or issparse(X):
         return False
-    known, counts = (Counter(row.tobytes() for row in np.asarray(rows, np.float64)) for rows in (kept, X))
-    once = sum(counts[row] == 1 for row in known)
-    return bool(math.e * math.sqrt(len(X)) * bdtrc(once - 1, len(known), 1 / math.e) < COINCIDENCE)
+    known, counts = _row_counts(kept), _row_counts(X)
+    found_once = sum(counts[row] == 1 for row in known)
+    chance = math.e * math.sqrt(len(X)) * bdtrc(found_once - 1, len(known), 1 / math.e)
+    return bool(chance < _COINCIDENCE)
+
+
+def _row_counts(rows: Any) -> Counter[bytes]:
+    return Counter(row.tobytes() for row in np.asarray(rows, np.float64))

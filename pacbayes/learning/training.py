@@ -11,6 +11,7 @@ from pacbayes.learning.classifier import CertifiedClassifier
 from pacbayes.learning.refusal import refusal, sklearn_name
 from pacbayes.learning.result import ModelCertificate
 from pacbayes.maths.errors import field_error
+from pacbayes.maths.rows import check_not_standardised
 
 # Each of these predicts its second class where coef_·x + intercept_ > 0. How it was fitted, with weights or
 # with cross-validation, only moves the posterior.
@@ -48,6 +49,8 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
             f"is a {type(model).__name__}, which has no bound on its training rows",
             "Use scikit-learn's own linear models, SVC, GaussianProcessClassifier, forests or bagging",
         )
+    if steps or not _is_made_of_trees(model):
+        check_not_standardised(X)
     for step in steps:
         if sklearn_name(step) not in _STATELESS:
             raise refusal(
@@ -66,6 +69,12 @@ def certify(model: Any, X: Any, y: ArrayLike, delta: float) -> ModelCertificate:
     return _METHODS[type(model).__name__](model, X, y, delta)
 
 
+def _is_made_of_trees(model: Any) -> bool:
+    """A tree splits the same rows whatever a column's scale, so a scaler tells it nothing."""
+    member = getattr(model, "estimator_", None)
+    return sklearn_name(member) in ("DecisionTreeClassifier", "ExtraTreeClassifier")
+
+
 def _unwrapped(model: Any) -> tuple[Any, list[Any]]:
     """The classifier inside any pipelines and frozen wrappers, and the steps in front of it."""
     if sklearn_name(model) == "FrozenEstimator":
@@ -73,4 +82,5 @@ def _unwrapped(model: Any) -> tuple[Any, list[Any]]:
     if sklearn_name(model) != "Pipeline":
         return model, []
     classifier, later = _unwrapped(model.steps[-1][1])
-    return classifier, [step for _, step in model.steps[:-1] if step not in (None, "passthrough")] + later
+    earlier = [step for _, step in model.steps[:-1] if step not in (None, "passthrough")]
+    return classifier, earlier + later

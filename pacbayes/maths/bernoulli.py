@@ -23,7 +23,8 @@ def divergence_term(x: Floats, y: Floats, difference: Floats) -> Floats:
         v = difference / (x + y)
         # Close to x = y the two parts cancel; ln(x/y) = 2·atanh(v) takes the common part out.
         close = difference * v + 2 * x * v**3 * np.polyval(_ATANH_TAIL, v * v)
-        return np.where(np.abs(v) < 0.1, close, rel_entr(x, y) - difference)
+        terms: Floats = np.where(np.abs(v) < 0.1, close, rel_entr(x, y) - difference)
+    return terms
 
 
 @overload

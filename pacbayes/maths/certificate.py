@@ -219,4 +219,6 @@ def sentence(certificate: Certificate) -> str:
     claim = f"With {confidence} confidence, the Gibbs classifier's true risk is at most {risk}."
     if certificate.is_vacuous:
         return f"{claim} This guarantees nothing."
-    return f"{claim} It is below 100% by less than the rounding." if risk == "100%" else claim
+    if risk == "100%":
+        return f"{claim} It is below 100% by less than the rounding."
+    return claim

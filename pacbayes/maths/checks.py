@@ -24,10 +24,13 @@ def unmasked(name: str, value: Any) -> None:
 
 
 def _has_mask(value: Any, depth: int = 8) -> bool:
-    if not isinstance(value, list | tuple):
-        return isinstance(value, np.ma.MaskedArray) and bool(np.ma.is_masked(value))
+    if isinstance(value, np.ma.MaskedArray):
+        return bool(np.ma.is_masked(value))
+    if not isinstance(value, list | tuple) or depth == 0:
+        return False
+    # Looking at the types first spares a long list of numbers a call for each.
     nested = any(issubclass(kind, list | tuple | np.ma.MaskedArray) for kind in set(map(type, value)))
-    return nested and depth > 0 and any(_has_mask(entry, depth - 1) for entry in value)
+    return nested and any(_has_mask(entry, depth - 1) for entry in value)
 
 
 def same_labels(axis: int = -1, /, **values: Any) -> None:
@@ -45,12 +48,14 @@ def same_labels(axis: int = -1, /, **values: Any) -> None:
         if len(labels) != len(others) or labels.equals(others):
             continue  # a difference in length has a message of its own
         mine, theirs, default = labels.tolist(), others.tolist(), list(range(len(labels)))
-        if mine == theirs or (default in (mine, theirs) and set(mine) != set(theirs)):
+        one_names_nothing = default in (mine, theirs) and set(mine) != set(theirs)
+        if mine == theirs or one_names_nothing:
             continue
         ours, yours = next(pair for pair in zip(mine, theirs, strict=True) if pair[0] != pair[1])
+        word = "index" if axis == 0 else "label"  # beside y, "label" would mean a class
         raise InputError(
             Field(other),
-            f" has the {'label' if axis else 'index'} {yours!r} where ",  # beside y, a label is a class
+            f" has the {word} {yours!r} where ",
             Field(name),
             f" has {ours!r}. Put them in the same order with .reindex(), or drop the labels with .to_numpy()",
         )
@@ -99,7 +104,9 @@ def probability(name: str, value: Any) -> float:
 
 def count(name: str, value: Any, least: int = 1) -> int:
     """A whole number; 1e6 is one, True is not."""
-    whole = isinstance(value, Integral) or (isinstance(value, float | np.floating) and value.is_integer())
+    whole = isinstance(value, Integral) or (
+        isinstance(value, float | np.floating) and float(value).is_integer()
+    )
     if whole and int(value) > MAX_COUNT:
         raise field_error(name, f"is above the limit of {MAX_COUNT:.0e}")
     if not whole or isinstance(value, bool) or value < least:

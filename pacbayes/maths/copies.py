@@ -5,8 +5,8 @@ value, or but for a category or the label. Copying makes only equal rows. So rep
 if they have no such neighbour, and if they outnumber all the rows that have one.
 """
 
-from collections.abc import Iterator
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,6 +16,7 @@ from pacbayes.maths.checks import Floats
 
 _HANDFUL = 10  # this many copies pass
 _CATEGORIES = 10  # a column with no more values than this is not a measurement
+_LONG_TEXT = 40  # characters; shorter texts may be the names of categories
 _DEFAULT_ROWS = 3  # the commonest rows may be blank, or saturated at 0 or 1, so they prove nothing
 _COMPARED_COLUMNS = 16  # neighbours are sought in the measured columns that have the most values
 _NEARBY_GAPS = 16  # a column's step can vary, as a float's does, so it is read from this many gaps each way
@@ -38,19 +39,22 @@ def count_copies(rows: Any, labels: Any = None) -> int:
         rows = rows.tocsr().astype(np.float64)  # a copy
         rows.sum_duplicates()
         rows.eliminate_zeros()
-    columns = [] if is_sparse else list(_columns(rows))
-    hashes = _sparse_hashes(rows) if is_sparse else np.zeros(len(rows), np.uint64)
-    for column in columns if labels is None else [*columns, *_columns(labels)]:
+    columns = [] if is_sparse else _columns(rows)
+    if not (is_sparse or columns):
+        return 0
+    hashes = _sparse_hashes(rows) if is_sparse else np.zeros(len(columns[0]), np.uint64)
+    label_columns = [column for column in _columns(labels) if len(column) == len(hashes)]
+    for number, column in enumerate([*columns, *label_columns]):
         hashes = _mixed(hashes ^ _value_hashes(column))
+        if number == _COMPARED_COLUMNS and len(hashes) - len(np.unique(hashes)) <= _HANDFUL:
+            return 0  # wide rows mostly differ in their first columns already
     _, first, sizes = np.unique(hashes, return_index=True, return_counts=True)
     repeats = len(hashes) - len(first)
     if repeats <= _HANDFUL:
         return 0
 
-    if is_sparse:
-        measured = _sparse_measurements(rows[first])
-    else:
-        measured = _measurements([column[first] for column in columns])
+    distinct = _folded(rows[first]) if is_sparse else [column[first] for column in columns]
+    measured = _measurements(distinct)
     if not measured:
         return 0
     others = np.lexsort((first, -sizes))[_DEFAULT_ROWS:]
@@ -59,18 +63,26 @@ def count_copies(rows: Any, labels: Any = None) -> int:
     return repeats if unexplained > _HANDFUL + sizes[has_neighbour].sum() else 0
 
 
-def _columns(rows: Any) -> Iterator[NDArray[Any]]:
-    """Each column, as numbers if it holds only numbers."""
-    if hasattr(rows, "iloc") and rows.ndim == 2:  # whose columns each have a type of their own
-        columns = [np.asarray(column) for _, column in rows.items()]
-    else:
+def _columns(rows: Any) -> list[NDArray[Any]]:
+    """Empty if `rows` is not a table, as a model's own kind of input may not be."""
+    if hasattr(rows, "iloc") and rows.ndim == 2:  # a frame, whose columns each have a type of their own
+        return [
+            _numbers(column.cat.codes if hasattr(column, "cat") else column) for _, column in rows.items()
+        ]
+    try:
         table = np.asarray(rows, dtype=object if isinstance(rows, list | tuple) else None)
-        columns = list(table.reshape(len(table), -1).T) if table.size else []
-    for column in columns:
-        try:
-            yield column if column.dtype.kind in "biufc" else column.astype(np.float64)
-        except (TypeError, ValueError, OverflowError):
-            yield column
+        return [_numbers(column) for column in table.reshape(len(table), -1).T]
+    except (TypeError, ValueError):
+        return []
+
+
+def _numbers(column: Any) -> NDArray[Any]:
+    """The column as numbers if it holds only numbers, and otherwise as it is."""
+    values = np.asarray(column)
+    try:
+        return values if values.dtype.kind in "biufc" else values.astype(np.float64)
+    except (TypeError, ValueError, OverflowError):
+        return values
 
 
 def _value_hashes(column: NDArray[Any]) -> Hashes:
@@ -96,21 +108,27 @@ def _mixed(bits: Hashes) -> Hashes:
     return bits
 
 
-def _measurements(columns: list[NDArray[Any]]) -> list[Floats]:
-    numeric = [column for column in columns if column.dtype.kind in "iuf"]
-    values = np.array([len(np.unique(column)) for column in numeric])
-    finest = np.argsort(-values, kind="stable")[:_COMPARED_COLUMNS]
-    return [numeric[i].astype(np.float64) for i in finest if values[i] > _CATEGORIES]
-
-
-def _sparse_measurements(rows: Any) -> list[Floats]:
+def _folded(rows: Any) -> list[Floats]:
     """A few sparse columns would be 0 in most rows, so all the measured ones are added up in groups."""
     entries = rows.tocoo()
     column_of_value = np.unique(np.column_stack([entries.col, entries.data]), axis=0)[:, 0]
     columns, values = np.unique(column_of_value.astype(np.intp), return_counts=True)
     measured = columns[values >= _CATEGORIES]  # 0 is one more value
     groups = [measured[start::_COMPARED_COLUMNS] for start in range(_COMPARED_COLUMNS)]
-    return _measurements([np.asarray(rows[:, group].sum(axis=1)).ravel() for group in groups])
+    return [np.asarray(rows[:, group].sum(axis=1)).ravel() for group in groups]
+
+
+def _measurements(columns: list[NDArray[Any]]) -> list[Floats]:
+    """The columns that have the most values. Long texts are as unlikely to repeat as measurements are."""
+    numeric = []
+    for column in columns:
+        if column.dtype.kind in "iuf":
+            numeric.append(column)
+        elif np.median([len(text) if isinstance(text, str) else 0 for text in column]) >= _LONG_TEXT:
+            numeric.append(np.array([crc32(ascii(text).encode()) for text in column]))
+    values = np.array([len(np.unique(column)) for column in numeric])
+    finest = np.argsort(-values, kind="stable")[:_COMPARED_COLUMNS]
+    return [numeric[i].astype(np.float64) for i in finest if values[i] > _CATEGORIES]
 
 
 def _has_neighbour(columns: list[Floats]) -> NDArray[np.bool_]:
@@ -121,7 +139,7 @@ def _has_neighbour(columns: list[Floats]) -> NDArray[np.bool_]:
     points, point_of_row, sharers = np.unique(positions, axis=0, return_inverse=True, return_counts=True)
     # The distances are whole numbers, so `eps` changes no answer. It ends each search at the first neighbour.
     distances, _ = KDTree(points).query(points, k=2, eps=0.25, p=np.inf, distance_upper_bound=1.5)
-    near: NDArray[np.bool_] = (sharers > 1) | np.isfinite(distances)[:, 1]
+    near: NDArray[np.bool_] = (sharers > 1) | (np.asarray(distances)[:, 1] == 1)
     return near[point_of_row.ravel()]
 
 

@@ -81,7 +81,8 @@ def rbf(X: Floats, points: Floats, gamma: float) -> Floats:
     from scipy.spatial.distance import cdist  # as above
 
     with np.errstate(under="ignore", over="ignore"):
-        return np.exp(-gamma * cdist(X, points, "sqeuclidean"))
+        values: Floats = np.exp(-gamma * cdist(X, points, "sqeuclidean"))
+    return values
 
 
 class InducingPoints:
@@ -121,9 +122,10 @@ class Kernel:
         """g(x) = Σ weightᵢ·k(x, pointᵢ)."""
         size = float(np.abs(weights) @ np.sqrt(self.variances(points)))
         rounding = 2 * (self.rounding + (len(points) + 4) * EPS)
-        own, values = (np.concatenate([k @ weights for k in self.blocks(A, points)]) for A in (points, X))
+        at_points = np.concatenate([block @ weights for block in self.blocks(points, points)])
+        values = np.concatenate([block @ weights for block in self.blocks(X, points)])
         errors = rounding * size * np.sqrt(self.variances(X))
-        return Expansion(values, errors, float(own @ weights) + rounding * size**2)
+        return Expansion(values, errors, float(at_points @ weights) + rounding * size**2)
 
 
 def rbf_kernel(gamma: float, columns: int) -> Kernel:

@@ -1,4 +1,9 @@
-"""The certificate for a Gaussian posterior over linear classifiers (Langford 2005; Germain et al. 2009)."""
+"""The certificate for a Gaussian posterior over linear classifiers (Langford 2005; Germain et al. 2009).
+
+Each product carries a bound on its error, and q̂ and KL are moved that far upward. In the tests against
+mpmath, both are too high by at most 1e-10 for a covariance whose condition number is 10, by 1e-8 at 1e8,
+and by 1e-4 at 1e14 (for KL, times 1 + KL).
+"""
 
 import math
 from typing import Any
@@ -14,6 +19,7 @@ from pacbayes.maths.enclosure import Ball, congruent, exact, times, whitened
 from pacbayes.maths.errors import Field, InputError, field_error
 from pacbayes.maths.features import EPS
 from pacbayes.maths.posterior import GAUSSIAN_MARGIN, TINY, gibbs_loss
+from pacbayes.maths.rows import check_independent, check_not_standardised
 
 _ASYMMETRY = 1e-6  # of a correlation; an inverse, or a matrix kept in float32, is not exactly symmetric
 _BLOCK_CELLS = 2**20
@@ -56,6 +62,7 @@ def certify_gaussian(
     *,
     prior_mean: ArrayLike | None = None,
     prior_covariance: ArrayLike | None = None,
+    independent: bool = False,
 ) -> Certificate:
     """Certify the Gibbs classifier sign(w·x), where w is drawn from N(mean, covariance).
 
@@ -75,6 +82,8 @@ def certify_gaussian(
         The chance that the bound fails.
     prior_mean, prior_covariance : float or array_like, optional
         The prior, chosen without these rows; N(0, I) by default.
+    independent : bool
+        As in `certify_model`.
 
     Examples
     --------
@@ -93,6 +102,8 @@ def certify_gaussian(
         raise InputError(Field("y"), f" has shape {y.shape} but ", Field("X"), f" has {len(X)} rows")
     if (other := y[np.abs(y) != 1]).size:
         raise field_error("y", f"contains {other[0]:g}, but each label must be −1 or +1")
+    check_independent(X, y, independent)
+    check_not_standardised(X)
 
     step = max(1, _BLOCK_CELLS // mean.size)
     with np.errstate(all="ignore"):  # an overflow ends as a loss of 1
@@ -107,7 +118,8 @@ def _moments(mean: Floats, covariance: Floats, rows: Floats) -> Floats:
     """For each row y·x: at most mean·(y·x), and at most and at least xᵀΣx."""
     # A row's length does not change its loss, and a power of two keeps its squares in range.
     scaled = np.ldexp(rows, -np.frexp(np.abs(rows).max(axis=1, keepdims=True))[1])
-    rows = np.where(((np.abs(scaled) < TINY) & (rows != 0)).any(axis=1, keepdims=True), rows, scaled)
+    would_underflow = ((np.abs(scaled) < TINY) & (rows != 0)).any(axis=1, keepdims=True)
+    rows = np.where(would_underflow, rows, scaled)
     rounding = (mean.size + 4) * EPS
     margins = rows @ mean - rounding * (np.abs(rows) @ np.abs(mean)) - TINY
     image = times(rows, exact(covariance)) if covariance.ndim == 2 else exact(rows * covariance)
@@ -123,8 +135,9 @@ def _divergence(mean: Floats, covariance: Floats, prior_mean: Floats, prior_cova
     variances = covariance.diagonal() if covariance.ndim == 2 else covariance
     with np.errstate(all="ignore"):  # an overflow ends as an infinite KL
         logs = np.log(variances)
-        least_log_determinant = independent = float(logs.sum())
-        least_log_determinant -= (slack := 64 * EPS * float(np.abs(logs).sum()))
+        uncorrelated = float(logs.sum())  # the log determinant, if the covariance were diagonal
+        slack = 64 * EPS * float(np.abs(logs).sum())
+        least_log_determinant = uncorrelated - slack
         if covariance.ndim == 2:
             white = whitened(covariance)
             least_log_determinant = white.log_determinant[0] if white else -math.inf
@@ -134,7 +147,7 @@ def _divergence(mean: Floats, covariance: Floats, prior_mean: Floats, prior_cova
         else:
             twice = _against_variances(mean - prior_mean, variances, prior_covariance)
             if covariance.ndim == 2:  # the correlations cost this much more
-                twice += independent + slack - least_log_determinant
+                twice += uncorrelated + slack - least_log_determinant
     return math.inf if math.isnan(twice) else float(twice) / 2 * (1 + GAUSSIAN_MARGIN) + TINY
 
 
@@ -185,7 +198,8 @@ def _gaussians(
         raise InputError(Field("prior_mean"), cause, Field("mean"), f" has {mean.size} entries")
     covariance = _covariance("covariance", covariance, mean.size)
     prior = _covariance("prior_covariance", 1 if prior_covariance is None else prior_covariance, mean.size)
-    if not (prior.diagonal() if prior.ndim == 2 else prior).all():
+    prior_variances = prior.diagonal() if prior.ndim == 2 else prior
+    if prior_variances.min() == 0:
         raise field_error("prior_covariance", "has a variance of 0, but each must be positive")
     return mean, covariance, np.broadcast_to(prior_mean, mean.shape), prior
 
@@ -198,7 +212,8 @@ def _covariance(name: str, value: Any, size: int) -> Floats:
     variances = array.diagonal() if array.ndim == 2 else np.broadcast_to(array, size)
     if variances.min() < 0:
         raise field_error(name, f"has the variance {variances.min():g}, which is negative")
-    if array.ndim < 2 or np.count_nonzero(array) == np.count_nonzero(variances):
+    is_diagonal = array.ndim < 2 or np.count_nonzero(array) == np.count_nonzero(variances)
+    if is_diagonal:
         return variances
     with np.errstate(all="ignore"):
         deviations = np.sqrt(np.maximum(variances, TINY))

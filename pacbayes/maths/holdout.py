@@ -49,11 +49,13 @@ def holdout_bound(mistakes: int, n: int, delta: float = 0.05) -> float:
     if mistakes == n or n > _EXACT_UP_TO_N or delta < _EXACT_FROM_DELTA:
         return high
     # Bisection keeps `high` on the safe side throughout, which `betainccinv` does not promise.
-    while low < (middle := (low + high) / 2) < high:
+    middle = high / 2
+    while low < middle < high:
         if betaincc(mistakes + 1, n - mistakes, middle) <= delta * (1 - _TAIL_MARGIN):
             high = middle
         else:
             low = middle
+        middle = (low + high) / 2
     return min(1.0, high * (1 + _MARGIN))
 
 
@@ -89,13 +91,13 @@ class Occam(NamedTuple):
 def occam(errors: Floats, prior: Floats, n: int, delta: float) -> Occam:
     """Occam's bound is each classifier's hold-out bound at δ·Pᵢ, so all hold at once. This is the least."""
     nearest = np.round(errors * n)  # not the ceiling, since 0.07·100 is just above 7 in floats
-    mistakes = nearest + (nearest / n < errors)
+    mistakes = np.where(nearest / n < errors, nearest + 1, nearest)
     with np.errstate(under="ignore"):
         deltas = delta * (prior / prior.sum())
     usable = (deltas >= _LEAST_DELTA) & (mistakes < n)
     # Good enough to choose by. Chernoff's bound stands in where SciPy gives NaN, as it can at a huge n.
     chernoff = kl_upper(mistakes / n, -np.log(np.maximum(deltas, _LEAST_DELTA)) / n)
     rough = np.where(usable, np.fmin(betainccinv(mistakes + 1, n - mistakes, deltas), chernoff), 1)
-    i = int(np.lexsort((errors, rough))[0])
+    i = int(np.lexsort((errors, rough))[0])  # the least bound; in a tie, the least error
     risk = holdout_bound(int(mistakes[i]), n, float(deltas[i])) if usable[i] else 1.0
     return Occam(i + 1, int(mistakes[i]), bool(mistakes[i] / n != errors[i]), risk)

@@ -69,7 +69,8 @@ def _lower(q: Floats, budget: Floats) -> Floats:
 
 def _apply(root: Callable[[Floats, Floats], Floats], q: ArrayLike, budget: ArrayLike) -> Any:
     q, budget = checks.broadcast(q, "budget", budget)
-    shape, q, budget = q.shape, q.ravel(), budget.ravel()
+    shape = q.shape
+    q, budget = q.ravel(), budget.ravel()
     result = np.empty(q.size)
     with np.errstate(all="ignore"):  # budget/0 is capped, and 0/0 only arises where the answer is q
         for start in range(0, q.size, _BLOCK):
@@ -100,9 +101,11 @@ def kl_upper(q: ArrayLike, budget: ArrayLike) -> Any:
     0.983435642085
     """
     # NumPy's overhead on one number is thirty times the work.
-    if type(q) is float and type(budget) is float and q >= 0 and 0 < budget < _UPPER_IS_ONE * (1 - q):
-        p = _upper_root(q, budget / (1 - q), math)
-        return p if p < 1 else 1.0
+    if type(q) is float and type(budget) is float:
+        is_ordinary = q >= 0 and 0 < budget < _UPPER_IS_ONE * (1 - q)
+        if is_ordinary:
+            p = _upper_root(q, budget / (1 - q), math)
+            return p if p < 1 else 1.0
     return _apply(_upper, q, budget)
 
 

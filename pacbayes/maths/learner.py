@@ -32,7 +32,7 @@ class _Evaluated:
     posterior: Posterior
     spread: Floats  # the features, in the coordinates in which the posterior's covariance is I
     deviation: Floats
-    z: Floats
+    z: Floats  # each row's margin, in standard deviations
     loss: float
     risk: float
 
@@ -65,11 +65,14 @@ def path(
     rate, idle = _FIRST_RATE * min(1, kl_weight), 0
     for _ in range(steps):
         step = _descent(here, features, y, kl_weight)
-        while not (there := evaluate(step(rate))).risk < here.risk:
+        there = evaluate(step(rate))
+        while not there.risk < here.risk:  # which a NaN is not either
             rate /= 3
             if rate < _LEAST_RATE:
                 return
-        idle = idle + 1 if there.risk > here.risk * (1 - _IDLE_GAIN * rate) else 0
+            there = evaluate(step(rate))
+        gained_little = there.risk > here.risk * (1 - _IDLE_GAIN * rate)
+        idle = idle + 1 if gained_little else 0
         here, rate = there, min(1.0, 1.5 * rate)
         yield here.posterior
         if idle == _IDLE_STEPS:
@@ -97,7 +100,8 @@ def narrowed(features: Features) -> Posterior:
     # QR, because the Gram matrix would square the condition number. Flipped, for the lower factor.
     stacked = np.vstack([features.values / math.sqrt(n * unit), np.eye(size)])
     root = np.asarray(np.linalg.qr(stacked[:, ::-1], mode="r"))
-    factor = np.triu(np.linalg.inv(root * np.sign(root.diagonal())[:, None]))[::-1, ::-1]
+    root = root * np.sign(root.diagonal())[:, None]  # a Cholesky factor has a positive diagonal
+    factor = np.triu(np.linalg.inv(root))[::-1, ::-1]
     return Posterior(np.zeros(size) if features.direction is None else np.ones(1), factor.copy())
 
 

@@ -56,7 +56,11 @@ def optimal_posterior(
     log_prior = np.log(prior[support]) - math.log(prior.sum())
 
     def tilt(beta: float) -> tuple[Floats, _Point]:
-        log_weights = log_prior - beta * excess if beta < math.inf else np.where(excess, -np.inf, log_prior)
+        """The posterior at β, and its point on the curve."""
+        if beta == math.inf:
+            log_weights = np.where(excess > 0, -np.inf, log_prior)
+        else:
+            log_weights = log_prior - beta * excess
         log_weights -= log_weights.max()
         weights = np.exp(log_weights)
         total = weights.sum()
@@ -72,7 +76,7 @@ def optimal_posterior(
     with np.errstate(under="ignore"):
         ends = tilt(0)[1], tilt(math.inf)[1]
         best_risk, best_beta = min((risk(end.loss, end.divergence), end.beta) for end in ends)
-        intervals = [(risk(*_corner(*ends)), *ends)]
+        intervals = [(risk(*_corner(*ends)), *ends)]  # a heap, by the least risk that each could hold
         while intervals and intervals[0][0] < best_risk * (1 - _TOLERANCE):
             _, left, right = heapq.heappop(intervals)
             beta = _between(left.beta, right.beta)
@@ -99,4 +103,6 @@ def _corner(left: _Point, right: _Point) -> tuple[float, float]:
 def _between(low: float, high: float) -> float:
     if high == math.inf:
         return max(1.0, 8 * low)
-    return math.sqrt(low) * math.sqrt(high) if low else high / 8
+    if low == 0:
+        return high / 8
+    return math.sqrt(low) * math.sqrt(high)

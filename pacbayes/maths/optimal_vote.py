@@ -46,15 +46,18 @@ def optimal_vote_posterior(
     table = voters(losses)
     checks.same_labels(losses=losses, prior=prior)
     prior = checks.weights_or_uniform("prior", prior, "each row of losses", table.errors.size)
-    delta, prior = checks.probability("delta", delta), prior / prior.sum()
+    prior = prior / prior.sum()
+    delta = checks.probability("delta", delta)
     n, with_each = table.pair_n, _tandem_with_each(table)
     if not n:
         return np.asarray(prior)
     log_prior = np.log(np.where(prior > 0, prior, 1))
 
     def log_bound(z: Floats) -> tuple[float, Floats]:
+        """The logarithm of a quarter of the tandem bound, and its gradient."""
         q = z * z / (z @ z)
-        paired, log_ratio = with_each(q), np.log(np.where(q > 0, q, 1)) - log_prior
+        paired = with_each(q)
+        log_ratio = np.log(np.where(q > 0, q, 1)) - log_prior
         loss = min(max(float(q @ paired), 1e-300), 1.0)
         p = steps.upper_risk(loss, steps.budget(2 * max(float(q @ log_ratio), 0), n, delta))
         if p == 1:
@@ -72,8 +75,9 @@ def optimal_vote_posterior(
             minimize(log_bound, np.sqrt(start), jac=True, method="L-BFGS-B", options=options).x
             for start in (prior, 0.99 * best + 0.01 * prior)
         ]
-        z: Floats = min([np.sqrt(prior), best, *ends], key=lambda z: log_bound(z)[0])
-        return z * z / (z @ z)
+        z = min([np.sqrt(prior), best, *ends], key=lambda z: log_bound(z)[0])
+        posterior: Floats = z * z / (z @ z)
+    return posterior
 
 
 def _tandem_with_each(table: Voters) -> Callable[[Floats], Floats]:

@@ -9,7 +9,6 @@ result that far toward the larger bound.
 
 import math
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.special import ndtr
@@ -21,7 +20,10 @@ from pacbayes.maths.features import EPS, Features
 TINY = 1e-300  # covers whatever underflowed
 # For Φ, which SciPy gives to a few ulp of its argument and of its value, and for a pairwise sum.
 GAUSSIAN_MARGIN = 2.0**-43
-lengths = partial(np.linalg.norm, axis=1)  # of the rows
+
+
+def lengths(rows: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(rows, axis=1))
 
 
 def gibbs_loss(margins: Floats, least_variances: Floats, most_variances: Floats) -> float:

@@ -19,9 +19,10 @@ _CENTRE_ROWS = 10_000
 
 
 def check_size(X: Any, directions: int) -> None:
-    if (most := max(X.shape)) * directions > MAX_CELLS:
-        kind, limit = "rows" if most == X.shape[0] else "columns", MAX_CELLS // directions
-        raise ValueError(f"X has {most:,} {kind}, but the limit for this model is {limit:,}")
+    limit = MAX_CELLS // directions
+    for size, kind in zip(X.shape, ("rows", "columns"), strict=True):
+        if size > limit:
+            raise ValueError(f"X has {size:,} {kind}, but the limit for this model is {limit:,}")
     if (largest := max(X.max(), -X.min())) > MAX_VALUE:
         raise ValueError(f"X has a value of size {largest:.3g}. The limit is {MAX_VALUE:g}, so scale it")
 
@@ -53,9 +54,9 @@ def _basis(X: Any, y: Floats) -> Floats:
         spanning = X.T @ np.eye(X.shape[0])
     else:
         sketch = X.T @ np.random.default_rng(0).normal(size=(X.shape[0], MAX_DIRECTIONS - _LABEL_DIRECTIONS))
-        spanning, residual = X.T @ (X @ np.linalg.qr(sketch).Q), y
+        spanning = X.T @ (X @ np.linalg.qr(sketch).Q)
         # Conjugate directions of least squares (partial least squares): each fits what the others left.
-        directions = np.empty((X.shape[1], 0))
+        directions, residual = np.empty((X.shape[1], 0)), y
         for _ in range(_LABEL_DIRECTIONS):
             directions = np.linalg.qr(np.column_stack([directions, X.T @ residual])).Q
             scores = with_intercept(X @ directions)
@@ -73,7 +74,8 @@ def centres(X: Floats, count: int, rng: np.random.Generator) -> Floats:
     middle = rows.mean(axis=0)
     rows = rows - middle
     points = rows[:count].copy()
-    for _ in range(3 if len(rows) > count else 0):
+    rounds = 3 if len(rows) > count else 0  # with fewer rows, each is a point
+    for _ in range(rounds):
         nearest = (np.einsum("ij,ij->i", points, points) - 2 * rows @ points.T).argmin(axis=1)
         members = (nearest == np.arange(count)[:, None]).astype(np.float64)
         sizes = members.sum(axis=1, keepdims=True)

@@ -27,16 +27,17 @@ def samples_needed(gibbs_loss: float, kl_divergence: float, target: float, delta
         return steps.upper_risk(gibbs_loss, steps.budget(kl_divergence, n, delta)) <= target
 
     if not enough(checks.MAX_COUNT):
-        cause = (
-            [f"the upper risk stays above the Gibbs loss, {gibbs_loss:.6g}"]
-            if kl_divergence < checks.MAX_COUNT
-            else [Field("kl_divergence"), " is infinite"]
-        )
-        raise InputError("no n is enough for a ", Field("target"), f" of {target:.6g}: ", *cause)
+        problem = "no n is enough for a ", Field("target"), f" of {target:.6g}: "
+        if kl_divergence >= checks.MAX_COUNT:
+            raise InputError(*problem, Field("kl_divergence"), " is infinite")
+        raise InputError(*problem, f"the upper risk stays above the Gibbs loss, {gibbs_loss:.6g}")
     too_few, plenty = 0, 1
     while not enough(plenty):
         too_few, plenty = plenty, min(2 * plenty, checks.MAX_COUNT)
     while plenty - too_few > 1:  # the budget falls with n from n = 1 on, because ln 2 > ½
         middle = (too_few + plenty) // 2
-        too_few, plenty = (too_few, middle) if enough(middle) else (middle, plenty)
+        if enough(middle):
+            plenty = middle
+        else:
+            too_few = middle
     return plenty

@@ -7,6 +7,7 @@ fitted on those, and only the others count in n.
 import math
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -21,7 +22,8 @@ from pacbayes.maths.reduction import MAX_DIRECTIONS, MAX_POINTS, Subspace, centr
 OCTAVES = range(-22, 10)  # γ = 2ᵏ. The grid is the same for all data; only the search looks at the rows.
 SHARPNESS = (1, 8)  # multiples of a fitted prior's mean: one that leaves room to learn, one that is sure
 _PRIOR_KL_WEIGHT = 0.3  # the prior's own KL is never paid, so it may fit its rows more closely
-_SCAN_ROWS, _SCAN_POINTS, _SEARCH_ROWS, _SEARCH_STEPS = 1000, 48, 5000, 25
+_SCAN_ROWS, _SCAN_POINTS = 1000, 48
+_SEARCH_ROWS, _SEARCH_STEPS = 5000, 25
 
 
 @dataclass(frozen=True)
@@ -38,34 +40,41 @@ class Fit:
         return self.basis((X - self.centre) / self.scale)
 
 
+class _Trial(NamedTuple):
+    risk: float
+    posterior: Posterior
+
+
 def fit_rbf(X: Floats, y: Floats, delta: float, rng: Generator, tick: Tick = None) -> Fit:
     """A wide scan of γ with few points, a local search with all of them, and then a fit on all the rows."""
     check_size(X, MAX_POINTS)
     order, points = rng.permutation(len(y)), centres(X, MAX_POINTS, rng)
     share = delta / len(OCTAVES)
 
-    def trial(octave: int, points: Floats, rows: int) -> tuple[float, Posterior]:
+    def trial(octave: int, points: Floats, rows: int) -> _Trial:
         some = order[:rows]
         features = InducingPoints(points, 2.0**octave)(X[some])
         # With this weight, a part of the rows prefers about the γ that all of them would.
         weight = len(some) / len(y)
         posterior = learn(features, y[some], share, steps=_SEARCH_STEPS, kl_weight=weight, tick=tick)
         found = posterior.certify(features, y[some], share)
-        return certify_summary(found.gibbs_loss, found.kl_divergence, len(y), share).upper_risk, posterior
+        on_all_rows = certify_summary(found.gibbs_loss, found.kl_divergence, len(y), share)
+        return _Trial(on_all_rows.upper_risk, posterior)
 
+    # The scan is around γ = 1/variance.
     typical = -math.log2(float(np.clip(X.var(axis=0).sum(), EPS**2, EPS**-2)))
     scanned = np.unique(np.clip(round(typical) + np.arange(-5, 8, 2), OCTAVES[0], OCTAVES[-1])).tolist()
     few = centres(points, _SCAN_POINTS, rng)
-    best = min(scanned, key=lambda octave: trial(octave, few, _SCAN_ROWS)[0])
+    best = min(scanned, key=lambda octave: trial(octave, few, _SCAN_ROWS).risk)
 
     full_trial = cache(lambda octave: trial(octave, points, _SEARCH_ROWS))
-    for way in 1, -1:
-        while best + way in OCTAVES and full_trial(best + way)[0] < full_trial(best)[0]:
-            best += way
+    for step in 1, -1:
+        while best + step in OCTAVES and full_trial(best + step).risk < full_trial(best).risk:
+            best += step
 
     basis = InducingPoints(points, 2.0**best)
     features = basis(X)
-    posterior = learn(features, y, share, full_trial(best)[1], tick=tick)
+    posterior = learn(features, y, share, full_trial(best).posterior, tick=tick)
     return Fit(basis, posterior, posterior.certify(features, y, delta, len(OCTAVES)))
 
 
@@ -75,7 +84,8 @@ def fit(X: Floats, y: Floats, delta: float, rbf: bool, aside: int, rng: Generato
     def fit_all(X: Floats, y: Floats) -> Fit:
         if rbf:
             return fit_rbf(X, y, delta, rng, tick)
-        features = (basis := Subspace(X, y))(X)
+        basis = Subspace(X, y)
+        features = basis(X)
         posterior = learn(features, y, delta, narrowed(features), tick=tick)
         return Fit(basis, posterior, posterior.certify(features, y, delta))
 
@@ -84,7 +94,8 @@ def fit(X: Floats, y: Floats, delta: float, rbf: bool, aside: int, rng: Generato
     check_size(X, MAX_POINTS if rbf else min(X.shape[1], MAX_DIRECTIONS))
     first, rest = np.split(rng.permutation(len(y)), [aside])
     rows, labels = X[first], y[first]
-    centre, deviations = rows.mean(axis=0), np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 0)
+    centre = rows.mean(axis=0)
+    deviations = np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 0)  # a constant's may round above 0
     # One scale for all columns suits pixels, and one for each suits mixed units. A constant keeps its own.
     common = float(np.sqrt(np.mean(deviations**2))) or 1.0
     scales: list[Floats | float] = [common, np.where(deviations > 0, deviations, common)]

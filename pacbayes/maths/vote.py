@@ -167,7 +167,7 @@ def vote_mistakes(predictions: NDArray[Any], labels: NDArray[Any], posterior: Fl
     for block in blocks(predictions):
         right = predictions[block] == labels[block, None]
         support = weigh(right, posterior)
-        (contested,) = np.nonzero((support > 0) & (support <= 0.501))
+        contested = np.flatnonzero((support > 0) & (support <= 0.501))  # a clear majority needs no count
         mistakes += int(np.count_nonzero(support == 0))
         if contested.size:
             rivals = _heaviest(predictions[block][contested], posterior * ~right[contested])
@@ -177,11 +177,13 @@ def vote_mistakes(predictions: NDArray[Any], labels: NDArray[Any], posterior: Fl
 
 def _heaviest(classes: NDArray[Any], weights: Floats) -> Floats:
     """The largest total weight that a class has in each row."""
-    (rows, m), size = classes.shape, int(classes.max()) + 1
+    rows, m = classes.shape
+    size = int(classes.max()) + 1
     if size > 8 * m:  # number each row's classes afresh, so that the cost does not grow with their number
         order = classes.argsort(axis=1)
         classes, weights = (np.take_along_axis(each, order, axis=1) for each in (classes, weights))
-        classes, size = (np.diff(classes, axis=1, prepend=classes[:, :1]) != 0).cumsum(axis=1), m
+        is_new = np.diff(classes, axis=1, prepend=classes[:, :1]) != 0
+        classes, size = is_new.cumsum(axis=1), m
     slots = classes.astype(np.intp) * rows + np.arange(rows)[:, None]
     totals = np.bincount(slots.ravel(), weights.ravel(), size * rows)
     heaviest: Floats = totals.reshape(size, rows).max(axis=0)

@@ -54,6 +54,7 @@ class Voters:
 
     @cached_property
     def pairs(self) -> Pairs:
+        # For a pair, `rows` score both members, and `first` of those are mistakes of the first member.
         both = _together(self.wrong, self.wrong)
         if self.scored is None:
             rows, first = np.array(float(self.n)), both.diagonal()[:, None]
@@ -83,7 +84,8 @@ def voters(losses: ArrayLike) -> Voters:
     scored = ~np.ma.getmaskarray(table) if np.ma.is_masked(table) else None
     wrong = _zero_one(np.asarray(table.data), scored)
     result = Voters(wrong, scored)
-    if scored is not None and (m := wrong.shape[1]) > MAX_OUT_OF_BAG:
+    m = wrong.shape[1]
+    if scored is not None and m > MAX_OUT_OF_BAG:
         raise field_error("losses", f"has {m:,} members, but the out-of-bag limit is {MAX_OUT_OF_BAG:,}")
     if not result.n:
         cause = f"[:, {result.sizes.argmin()}] is all masked, but each member needs a row that it did not see"
@@ -96,7 +98,7 @@ def _zero_one(table: NDArray[Any], scored: Flags | None) -> Flags:
         return table if scored is None else table & scored
     plain = table
     if table.dtype == object:  # pandas' NA is neither equal nor unequal to a number
-        plain = np.frompyfunc(lambda x: x if isinstance(x == 1, bool | np.bool_) else None, 1, 1)(table)
+        plain = np.frompyfunc(_comparable_or_none, 1, 1)(table)
     wrong: Flags = plain == 1
     invalid = ~wrong & (plain != 0)
     if scored is not None:
@@ -107,6 +109,10 @@ def _zero_one(table: NDArray[Any], scored: Flags | None) -> Flags:
         cause = f"[{row}, {column}] is {table.item(row, column)!r}, but must be 0 or 1"
         raise InputError(Field("losses"), cause)
     return wrong
+
+
+def _comparable_or_none(cell: Any) -> Any:
+    return cell if isinstance(cell == 1, bool | np.bool_) else None
 
 
 def _together(first: Flags, second: Flags) -> Floats:
@@ -127,7 +133,8 @@ def blocks(table: NDArray[Any]) -> Iterator[slice]:
 
 def weigh(flags: Flags, weights: Floats) -> Floats:
     """The weight that is flagged in each row. `@` would cast slowly where the columns are contiguous."""
-    return flags.astype(np.float64) @ weights
+    totals: Floats = flags.astype(np.float64) @ weights
+    return totals
 
 
 def pair_statistics(wrong: Flags, posterior: Floats) -> tuple[float, float]:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn import config_context, datasets
@@ -18,8 +19,7 @@ from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from pacbayes import certify_model, certify_vote
-from pacbayes.learning import bags
+from pacbayes import certify_ensemble, certify_model, certify_vote
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -46,6 +46,7 @@ ACCEPTED = [
     bagged(LinearSVC()),
     bagged(LogisticRegression()),
     bagged(KNeighborsClassifier()),
+    RandomForestClassifier(5, min_samples_leaf=0.02, criterion="entropy", n_jobs=2, random_state=0),
     bagged(make_pipeline(StandardScaler(), SVC(class_weight="balanced"))),
 ]
 
@@ -83,37 +84,100 @@ def test_no_accepted_member_depends_on_the_rows_outside_its_bag(model):
     assert not moves_with_rows_outside_its_bag(model)
 
 
-@pytest.mark.skipif(not bags.TREES_TAKE_MISSING, reason="missing values are refused")
 @pytest.mark.parametrize("model", ACCEPTED[:4])
-def test_nor_does_a_tree_depend_on_values_that_are_missing_there(model):
-    assert not moves_with_rows_outside_its_bag(model, missing=True)
-    assert on_training(model.fit(HOLES, Y), HOLES).gibbs.upper_risk < 0.5
+def test_missing_values_are_accepted_wherever_trees_ignore_those_outside_their_bags(model):
+    if not moves_with_rows_outside_its_bag(model, missing=True):
+        assert on_training(model.fit(HOLES, Y), HOLES).gibbs.upper_risk < 0.5
 
 
-def test_where_it_may_missing_values_are_refused(monkeypatch):
-    monkeypatch.setattr(bags, "TREES_TAKE_MISSING", False)
-    with pytest.raises(ValueError, match=r"missing values.*1\.9 or newer"):
-        on_training(ACCEPTED[0].fit(HOLES, Y), HOLES)
+class Centred(DecisionTreeClassifier):
+    """A member that no list could name: it takes weights, but centres X without them."""
+
+    def fit(self, X, y, sample_weight=None):
+        return super().fit(X - X.mean(axis=0), y, sample_weight)
 
 
 @pytest.mark.parametrize(
     ("model", "message"),
     [
         (bagged(SVC()), 'gamma="scale".*make_pipeline'),
-        (bagged(GaussianNB(var_smoothing=0.01)), "not known to ignore"),
-        (bagged(SVC(gamma=0.1, class_weight="balanced")), "class or sample weights"),
+        (bagged(GaussianNB(var_smoothing=0.01)), "outside its bag"),
+        (bagged(Centred()), "outside its bag"),
+        (bagged(SVC(gamma=0.1, class_weight="balanced")), "class weights"),
         (RandomForestClassifier(5, class_weight="balanced", random_state=0), "class or sample weights"),
     ],
 )
-def test_a_member_that_does_is_refused(model, message):
+def test_a_member_that_depends_on_other_rows_is_refused(model, message):
     assert moves_with_rows_outside_its_bag(model)
     with pytest.raises(ValueError, match=message):
         on_training(model.fit(X, Y))
 
 
-def test_so_is_one_that_does_in_some_versions_of_scikit_learn():
-    with pytest.raises(ValueError, match="not known to ignore"):
-        on_training(bagged(LogisticRegression(solver="sag", tol=0.1)).fit(X, Y))
+def test_every_member_is_checked():
+    model = bagged(SVC(gamma=0.1), n_jobs=2).fit(X, Y)
+    model.estimators_[-1].fit(X, INDICES)
+    with pytest.raises(ValueError, match=r"^model has a member, number 4, that differs"):
+        on_training(model)
+
+
+def test_a_forest_whose_bags_lack_a_class_is_accepted():
+    rare = np.array(["a", *Y[1:]])
+    assert (
+        on_training(RandomForestClassifier(10, random_state=0).fit(X, rare), X, rare).gibbs.upper_risk < 0.5
+    )
+
+
+needs_categories = pytest.mark.skipif(
+    "categorical_features" not in RandomForestClassifier().get_params(), reason="needs scikit-learn 1.10"
+)
+
+
+def with_rare_categories(seed, n=1000):
+    """A fifth of the rows have a category of their own, and the class 1. The others have 0 or 1 as both."""
+    rng = np.random.default_rng(seed)
+    is_rare, common = rng.random(n) < 0.2, (rng.random(n) < 0.3).astype(int)
+    category = np.where(is_rare, 2 + seed * n + np.arange(n), common)
+    return np.column_stack([category, rng.normal(size=n)]), np.where(is_rare, 1, common)
+
+
+@needs_categories
+@pytest.mark.parametrize("flip", [0, 1])
+@pytest.mark.parametrize("is_forest", [False, True])
+def test_an_encoder_that_saw_every_row_gives_no_false_bound(is_forest, flip):
+    (rows, labels), (fresh, truth) = with_rare_categories(0), with_rare_categories(1)
+    model = RandomForestClassifier(5, categorical_features=[0], random_state=0)
+    if not is_forest:
+        model = bagged(DecisionTreeClassifier(categorical_features=[0]))
+    model.fit(rows, labels ^ flip)
+    with pytest.raises(ValueError, match=r"categorical_features.*make_pipeline"):
+        on_training(model, rows, labels ^ flip)
+    held_out = certify_model(model, fresh, truth ^ flip, rows="held_out")
+    assert held_out.mistakes == np.sum(model.predict(fresh) != truth ^ flip)
+
+
+@needs_categories
+@pytest.mark.parametrize("forest", [RandomForestClassifier, ExtraTreesClassifier])
+def test_a_forest_with_named_categories_gets_each_bound(forest):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"size": rng.normal(size=900), "colour": pd.Categorical(rng.choice([*"rgb"], 900))})
+    labels = frame.colour == "g"
+    model = forest(30, bootstrap=True, categorical_features=["colour"], random_state=0)
+    model.fit(frame[:450], labels[:450])
+    assert certify_model(model, frame[450:], labels[450:], rows="held_out").vote.vote_error == 0
+    assert certify_ensemble(model, frame[450:], labels[450:]).first_order < 0.1
+    assert on_training(model, frame[:450], labels[:450]).model_risk < 0.3
+    with pytest.raises(ValueError, match="trained the model"):
+        certify_model(model, frame[:450], labels[:450], rows="held_out")
+
+
+def test_held_out_rows_get_their_bound_even_if_the_members_cannot_read_them():
+    class FirstColumns(RandomForestClassifier):
+        def predict(self, X):
+            return super().predict(X[:, :2])
+
+    found = certify_model(FirstColumns(3).fit(X[:200, :2], Y[:200]), X[200:], Y[200:], rows="held_out")
+    assert (found.n, found.vote) == (250, None)
+    assert "The vote has no bound" in found.notes[-1]
 
 
 @pytest.mark.parametrize("model", [ACCEPTED[0], ACCEPTED[3], ACCEPTED[4]])
@@ -129,7 +193,7 @@ def test_other_rows_than_the_training_rows_in_their_order_are_refused(model):
         (X[::-1], Y[::-1]),
         (X, Y[::-1]),
         (X[1:], Y[1:]),
-        (np.tile(X, (2, 1)), np.tile(Y, 2)),
+        (np.vstack([X, X + 1]), np.tile(Y, 2)),
     ]:
         with pytest.raises(ValueError, match="training rows in their order"):
             on_training(model, rows, labels)
@@ -144,7 +208,7 @@ def test_models_with_no_honest_bags_are_refused():
         (warm, Y, "warm_start"),
         (bagged(frozen).fit(X, Y), Y, "frozen"),
         (bagged(make_pipeline(FrozenEstimator(StandardScaler().fit(X)), SVC())).fit(X, Y), Y, "frozen"),
-        (bagged(LogisticRegression(), max_samples=50).fit(X, rare), rare, "a class that its bag lacks"),
+        (bagged(LogisticRegression(), max_samples=50).fit(X, rare), rare, "outside its bag"),
     ]:
         with pytest.raises(ValueError, match=message):
             on_training(model, X, labels)

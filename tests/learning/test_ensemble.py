@@ -1,5 +1,3 @@
-import warnings
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -124,20 +122,19 @@ def test_a_labelled_posterior_is_aligned_with_the_members(cancer):
         ensemble.VotingClassifier([("forest", ensemble.RandomForestClassifier(5, random_state=0))]),
     ],
 )
-def test_training_rows_draw_a_warning(model, cancer):
+def test_training_rows_are_refused(model, cancer):
     X, held_X, y, held_y = cancer
     model.fit(X, y)
     for rows, labels in (X, y), (pd.concat([X, held_X]), pd.concat([y, held_y])):
-        with pytest.warns(UserWarning, match="X holds the rows that trained the model"):
-            assert "trained the model" in certify_ensemble(model, rows, labels).notes[0]
+        with pytest.raises(ValueError, match="X holds the rows that trained the model"):
+            certify_ensemble(model, rows, labels)
 
 
 @pytest.mark.parametrize("bootstrap", [True, False])
 @pytest.mark.parametrize("settings", [{}, {"max_depth": 1}, {"min_samples_split": 1000}])
-def test_fresh_rows_never_do_even_where_leaves_often_match_by_chance(bootstrap, settings):
+def test_fresh_rows_pass_even_where_leaves_often_match_by_chance(bootstrap, settings):
     rng, y = np.random.default_rng(0), np.arange(8) % 2
     forest = ensemble.RandomForestClassifier(3, bootstrap=bootstrap, random_state=0, **settings)
     forest.fit(y[:, None], y)
-    with warnings.catch_warnings(action="error"):
-        for _ in range(60):
-            assert certify_ensemble(forest, rng.integers(2, size=(8, 1)), y).gibbs.n == 8
+    for _ in range(60):
+        assert certify_ensemble(forest, rng.integers(2, size=(8, 1)), y).gibbs.n == 8

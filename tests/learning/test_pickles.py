@@ -1,10 +1,11 @@
-"""What release 3ca8a34 pickled, with scikit-learn 1.6.0 and NumPy 2.0.0, beside the predictions it gave."""
+"""What two releases pickled, with scikit-learn 1.6.0 and NumPy 2.0.0, beside the answers that they gave."""
 
 import json
 import pickle
 from pathlib import Path
 
 import pytest
+from sklearn.base import clone
 
 from pacbayes import compare_bounds
 from pacbayes.formats.verification import verify
@@ -12,11 +13,14 @@ from pacbayes.formats.verification import verify
 OLD = pickle.loads(Path(__file__).with_name("release-3ca8a34.pickle").read_bytes())
 MODELS = {name: each for name, each in OLD["certificates"].items() if hasattr(each, "method")}
 MODELS |= {f"classifier: {name}": each["model"].certificate_ for name, each in OLD["classifiers"].items()}
+LATER = pickle.loads(Path(__file__).with_name("release-caaae2b.pickle").read_bytes())
 
 
+@pytest.mark.parametrize("release", [OLD, LATER], ids=["3ca8a34", "caaae2b"])
 @pytest.mark.parametrize("name", ["linear", "linear, prior_share", "rbf", "rbf, prior_share"])
-def test_a_classifier_predicts_as_it_did(name):
-    old = OLD["classifiers"][name]
+def test_a_classifier_predicts_as_it_did(release, name):
+    old = release["classifiers"][name]
+    assert clone(old["model"]).independent is False
     assert old["model"].predict(old["X"]).tolist() == old["predict"].tolist()
     assert old["model"].predict_proba(old["X"]) == pytest.approx(old["predict_proba"], abs=1e-9)
     assert repr(old["model"]).startswith("CertifiedClassifier(")
@@ -55,3 +59,13 @@ def test_a_models_certificate_has_the_new_attributes_and_a_record_that_verifies(
         assert old.model_risk <= saved["model_risk"] < 1
     else:
         assert saved["model_risk"] == pytest.approx(old.model_risk, rel=1e-12)
+
+
+@pytest.mark.parametrize("name", LATER["certificates"])
+def test_a_later_certificate_shows_and_saves_what_it_did(name):
+    old = LATER["certificates"][name]
+    assert old["certificate"]._repr_html_().startswith(old["table"])
+    if "json" in old:
+        saved = json.loads(old["certificate"].to_json())
+        assert saved["inputs"] == json.loads(old["json"])["inputs"]
+        assert verify(old["json"]) == verify(json.dumps(saved)) == []
