@@ -80,7 +80,8 @@ def test_keys_step_to_round_numbers_and_do_not_reach_the_page(figure_page):
     slider(page, "Training error of stump").press("Home")
     assert shown_values(page) == values(errors=[0, 0.12, 0.08], n=1000, delta=0.02)
     page.get_by_role("textbox", name="Examples n").press("n")
-    assert page.evaluate("keys") == []
+    slider(page, "Examples n").press("PageDown")  # a presenter's clicker
+    assert page.evaluate("keys") == ["PageDown"]
 
 
 def test_a_swipe_down_scrolls_and_a_swipe_along_moves(figure_page):
@@ -237,9 +238,11 @@ def test_the_widget_module_renders_in_a_shadow_root(new_page):
     options = {"errors": [0.21, 0.12, 0.08], "posterior": [0.1, 0.2, 0.7], "n": 500, "labels": {"n": "m"}}
     page.evaluate(
         """async ([source, options]) => {
-            const widget = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+            const file = new Blob([source], { type: "text/javascript" });
+            const widget = await import(URL.createObjectURL(file));
             document.documentElement.lang = "de";
-            const el = document.body.attachShadow({ mode: "open" }).appendChild(document.createElement("div"));
+            const el = document.createElement("div");
+            document.body.attachShadow({ mode: "open" }).append(el);
             widget.default.render({ model: new Map(Object.entries(options)), el });
         }""",
         [widget_module(), options],

@@ -113,7 +113,10 @@ def test_new_numbers_are_stated_in_full_and_never_vacuous(figure_page, options):
     page.evaluate("seed = 1; Math.random = () => (seed = (seed * 16807) % 2147483647) / 2147483647")
     renew = page.get_by_role("button", name="New numbers")
     risks = renew.evaluate(
-        "button => Array.from({ length: 100 }, () => (button.click(), button.getRootNode().host.certificate.upper_risk))"
+        """button => Array.from({ length: 100 }, () => {
+            button.click();
+            return button.getRootNode().host.certificate.upper_risk;
+        })"""
     )
     assert len(set(risks)) > 90
     assert max(risks) < 0.7

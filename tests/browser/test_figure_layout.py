@@ -9,7 +9,9 @@ from tests.browser.figures import PAPER, SPAM, set_attributes, tag
 # The texts that leave the figure, are cut off by their box, cover another, or are under 13 px.
 MISFITS = """(figure) => {
     const frame = figure.getBoundingClientRect();
-    const texts = [...figure.shadowRoot.querySelectorAll("text, button, .pb-choice, .pb-name, .pb-number, .pb-title, [data-value], .pb-sentence, .pb-step")];
+    const texts = [...figure.shadowRoot.querySelectorAll(
+        "text, button, .pb-choice, .pb-name, .pb-number, .pb-title, [data-value], .pb-sentence, .pb-step"
+    )];
     const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
     return texts.filter((text) => {

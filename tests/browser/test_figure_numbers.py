@@ -16,7 +16,8 @@ from tests.browser.test_other_browsers import firefox, webkit
 # JSON and text in both directions, so that no driver rounds a number or drops an infinity.
 READ_FIGURES = """(cases) => JSON.stringify(JSON.parse(cases).map((attributes) => {
     const figure = document.createElement("pac-bayes");
-    for (const pair of Object.entries({ ...attributes, show: "values, sentence" })) figure.setAttribute(...pair);
+    figure.setAttribute("show", "values, sentence");
+    for (const pair of Object.entries(attributes)) figure.setAttribute(...pair);
     document.body.replaceChildren(figure);
     const texts = [...figure.shadowRoot.querySelectorAll("[data-value], .pb-sentence, [role=alert]")];
     return [Object.values(figure.certificate ?? {}).map(String), texts.map((text) => text.textContent)];

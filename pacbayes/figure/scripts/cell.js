@@ -3,7 +3,7 @@
 import { roundNumbers } from "./axes.js";
 import { at, box, draw, html, picture, update } from "./dom.js";
 import { MAX_N, parseField, parseNumber } from "./parsing.js";
-import { percent } from "./printing.js";
+import { percent, short } from "./printing.js";
 import { makeSlider } from "./slider.js";
 import { sum } from "./steps.js";
 
@@ -28,7 +28,8 @@ const SCALES = {
 
 /** An exercise states its numbers with enough digits to work from. @param {Figure} figure @param {string} field @param {number} value */
 export function inputText(figure, field, value) {
-  if (field in SCALES) return String(value).replace("Infinity", "∞");
+  if (field === "n") return String(value);
+  if (field in SCALES) return short(value);
   return percent(value, figure.ask.length ? 6 : 3);
 }
 

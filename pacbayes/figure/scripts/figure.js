@@ -30,7 +30,7 @@ export class FigureElement extends HTMLElement {
       // The element fires `input` itself. Slide decks and docs themes would take keys for their shortcuts.
       input: (/** @type {Event} */ event) => event.stopPropagation(),
       keydown(/** @type {KeyboardEvent} */ event) {
-        if (event.defaultPrevented || !/^(Page|Tab|Escape)/.test(event.key)) event.stopPropagation();
+        if (!/^(Page|Tab|Escape)/.test(event.key)) event.stopPropagation();
       },
     });
     const shadow = this.attachShadow({ mode: "open" });

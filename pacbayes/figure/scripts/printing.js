@@ -1,5 +1,5 @@
-// Numbers as text: a bound is rounded up, and a confidence down. THIS STANDS TWICE: all but `percent` is a
-// port of maths/printing.py. Change both; tests/browser/test_figure_numbers.py holds them together.
+// Numbers as text: a bound is rounded up, and a confidence down. THIS STANDS TWICE: `printed` and the two after it
+// are a port of maths/printing.py. Change both; tests/browser/test_figure_numbers.py holds them together.
 /** @import { Certificate } from "./types.js" */
 
 /**
@@ -37,6 +37,11 @@ export function riskPercent(risk) {
 /** 1 − δ as a percentage, rounded down. δ counts as the decimal that was typed. @param {number} delta */
 export function confidencePercent(delta) {
   return `${(1e8 - rounded(delta.toExponential(), 8, true)) / 1e6}%`;
+}
+
+/** An input, to six digits at most. @param {number} number */
+export function short(number) {
+  return number === Infinity ? "∞" : String(Number(number.toPrecision(6)));
 }
 
 /** An error or a weight, with more digits where it would else read 100%. @param {number} share @returns {string} */

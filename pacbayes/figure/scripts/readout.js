@@ -1,7 +1,7 @@
 // The results as text: the four values, the steps that lead to them, and the sentence.
 /** @import { Figure } from "./types.js" */
 import { box, draw, html, update } from "./dom.js";
-import { confidencePercent, printed, riskPercent } from "./printing.js";
+import { confidencePercent, printed, riskPercent, short } from "./printing.js";
 import { VALUES } from "./steps.js";
 
 /** @param {Figure} figure @param {string} name */
@@ -14,7 +14,6 @@ export function valueCard(figure, name) {
 /** Each formula, then the same with its numbers, then its value. @param {Figure} figure */
 export function stepList(figure) {
   const list = box("steps");
-  const short = (/** @type {number} */ number) => Number(number.toPrecision(6));
   figure.follow(() => {
     const { posterior, errors, prior, n, delta } = figure.inputs;
     const values = VALUES.map((name) => printed(figure.certificate, name));
@@ -22,7 +21,7 @@ export function stepList(figure) {
     const workings = [
       posterior?.map((q, i) => `${short(q)} × ${short(errors[i])}`).join(" + "),
       posterior?.map((q, i) => (q ? `${short(q)} ln(${short(q)}/${short(prior[i])})` : 0)).join(" + "),
-      `(${divergence} + ln(2√${n}/${delta}))/${n}`,
+      `(${divergence} + ln(2√${n}/${short(delta)}))/${n}`,
       `max {p : kl(${loss}‖p) ≤ ${budget}}`,
     ];
     const steps = VALUES.map((name, i) => {

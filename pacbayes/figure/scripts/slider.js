@@ -1,18 +1,9 @@
 // Makes a bar a slider. A native range input will not do: on iOS only its thumb takes a touch.
 import { update } from "./dom.js";
 
-const STEPS = new Map(
-  Object.entries({
-    ArrowRight: 1,
-    ArrowUp: 1,
-    ArrowLeft: -1,
-    ArrowDown: -1,
-    PageUp: 10,
-    PageDown: -10,
-    End: 999,
-    Home: -999,
-  }),
-);
+// Page Up and Page Down are left to the page: a presenter's clicker sends them.
+/** @type {Record<string, number>} */
+const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, End: Infinity, Home: -Infinity };
 const SWIPE = 8; // pixels sideways, before which a touch may still be meant to scroll the page
 
 /**
@@ -70,7 +61,7 @@ export function makeSlider(bar, stops, { value, move, end }) {
     },
     /** @param {KeyboardEvent} event */
     keydown(event) {
-      const steps = STEPS.get(event.key);
+      const steps = STEPS[event.key];
       if (!steps || event.altKey) return;
       event.preventDefault();
       // From between two stops, one step leads to the nearest on that side.
