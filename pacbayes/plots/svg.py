@@ -1,7 +1,6 @@
 """The kl plot as SVG, drawn from the marks and ranges that Bokeh gets. It needs no browser and no script."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +11,7 @@ from pacbayes.maths.certificate import Certificate
 from pacbayes.plots import kl_plot
 from pacbayes.plots.canvas import COLOUR, FONT, FONT_SIZE, TICKS, TITLE_SIZE, Marks, themed
 
-_WIDTH, _HEIGHT = 640, 340  # of a picture that stands alone, without its caption
-_CAPTION_LENGTH, _CAPTION_LINE = 78, 20  # characters on a line, and pixels from one line to the next
+_WIDTH, _HEIGHT = 640, 340  # of a picture that stands alone
 _FRAME_WIDTH = _WIDTH - kl_plot.MARGIN["left"] - kl_plot.MARGIN["right"]
 _FRAME_HEIGHT = _HEIGHT - kl_plot.MARGIN["top"] - kl_plot.MARGIN["bottom"]
 
@@ -66,16 +64,12 @@ def certificate_svg(certificate: Certificate) -> str:
     return standalone_svg(kl_plot.kl_marks(certificate))
 
 
-def standalone_svg(marks: Marks, caption: str = "", warnings: Sequence[str] = ()) -> str:
+def standalone_svg(marks: Marks) -> str:
     """A picture that needs no style sheet, for a file or for someone else's page.
 
     `x_label` and `y_label` in the marks replace the titles of the axes.
     """
-    lines = [("ink", line) for line in textwrap.wrap(caption, _CAPTION_LENGTH)]
-    lines += [("alarm", line) for text in warnings for line in textwrap.wrap(text, _CAPTION_LENGTH)]
-    above = _CAPTION_LINE * len(lines) + (16 if lines else 4)
-    size = {"width": _WIDTH, "height": above + _HEIGHT, "above": above, "line_height": _CAPTION_LINE}
-    return _render(marks, in_page=False, lines=lines, **size)
+    return _render(marks, in_page=False, width=_WIDTH, height=_HEIGHT)
 
 
 def _render(marks: Marks, **layout: Any) -> str:

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+import numpy as np
 import param
 
 from pacbayes.formats.presets import Presets, load_presets, parse_names
@@ -18,14 +19,15 @@ VECTORS = ("posterior", "prior", "errors")  # the fields that have a number for 
 class Experiment(param.Parameterized):
     """A posterior, training errors, n and δ as parameters, and the four values that depend on them.
 
-    Any parameter may be a reference, such as a Panel widget, and then follows it.
+    Any parameter may be a reference, such as a Panel widget, and then follows it. The posterior and the
+    errors must be equally long, so to change the number of classifiers, set both in one call to
+    ``experiment.param.update``.
 
     Parameters
     ----------
     posterior, errors, prior : str or array_like, optional
-        A preset's name, or one number for each classifier. It reads back as it was set. For another
-        number of classifiers than the presets have, the default prior is uniform; change that number
-        with ``experiment.param.update(...)``.
+        A preset's name, or one number for each classifier. The prior is the presets' by default. If the
+        presets are for another number of classifiers, it is uniform.
     n : int, optional
     delta : float, optional
     classifiers : str, optional
@@ -91,8 +93,8 @@ def starting_values(presets: Presets) -> dict[str, Any]:
 
 
 def has_preset_prior(experiment: Experiment) -> bool:
-    # The presets' prior is a tuple. With an array, == would compare entry by entry.
-    return isinstance(experiment.prior, tuple) and experiment.prior == experiment.presets.prior
+    """Whether the prior has the numbers that the presets give it."""
+    return np.array_equal(experiment.prior, experiment.presets.prior)
 
 
 def vector_of(experiment: Experiment, field: str) -> Floats:
@@ -104,10 +106,11 @@ def vector_of(experiment: Experiment, field: str) -> Floats:
 
 
 def _prior_weights(experiment: Experiment) -> Floats:
-    """Uniform if the prior is None, or if it is the presets' prior for another number of classifiers."""
+    """Uniform if the prior is None, or if it is the default and that is for another number of classifiers."""
     weights = resolve(experiment.presets, "prior", experiment.prior)
     count = vector_of(experiment, "posterior").size
-    if has_preset_prior(experiment) and weights.size != count:
+    is_default = experiment.prior is experiment.presets.prior
+    if is_default and weights.size != count:
         weights = None
     return checks.weights_or_uniform("prior", weights, "posterior", count)
 

@@ -31,14 +31,15 @@ def defaults(model: param.Parameterized) -> dict[str, Any]:
     return {name: parameter.default for name, parameter in fields(type(model)).items()}
 
 
-def text(model: param.Parameterized, name: str) -> str:
+def text(model: param.Parameterized, field: str) -> str:
     """A field's value as a link has it."""
-    value = getattr(model, name)
-    if isinstance(model, Experiment) and name in VECTORS:
+    value = getattr(model, field)
+    if isinstance(model, Experiment) and field in VECTORS:
         if value is None:  # a uniform prior, which the link spells out in numbers
-            value = vector_of(model, name)
-        elif isinstance(value, str):  # a preset, perhaps as "point" for "Point"
-            value = find_name(model.presets.named(name), value)
+            value = vector_of(model, field)
+        elif isinstance(value, str):  # a preset's name, which may have been set as "point" for "Point"
+            preset_names = model.presets.named(field).keys()
+            value = find_name(preset_names, value)
     return format_value(value)
 
 

@@ -1,7 +1,9 @@
 """The link of a whole page: the fields of its experiment, its shell and its views.
 
-A link holds only what differs from the usual values. Two of those depend on the link's other fields: the
-view, which a view's own field implies, and the experiment, which a slide of the tour sets.
+A link leaves out each field that has its usual value. That is its default, with two exceptions:
+
+- A link with no `view=` opens the view that its fields belong to. So `lesson=many` opens Lessons.
+- On a slide of the tour, the experiment's usual values are those that the slide sets.
 """
 
 from collections.abc import Iterable
@@ -11,7 +13,7 @@ from urllib.parse import parse_qsl, urlencode
 from param.parameterized import batch_call_watchers
 
 from pacbayes.state import link
-from pacbayes.state.experiment import starting_values
+from pacbayes.state.experiment import FIELDS, starting_values
 from pacbayes.state.old_links import migrate
 from pacbayes.web.experiment_parts import ExperimentParts
 from pacbayes.web.shell import Shell
@@ -23,6 +25,7 @@ def write(shell: Shell, without: Iterable[str] = ()) -> str:
     texts |= link.write(shell, _usual_shell(shell))
     for view in shell.views.values():
         texts |= view.link_fields()
+    # Without `view=`, fields left over from another view would open that one. So name even the home view.
     implied = implied_view(shell, texts)
     if implied and implied != shell.view:
         texts["view"] = shell.view
@@ -43,29 +46,30 @@ def read(shell: Shell, query: str) -> dict[str, ValueError]:
             model.param.update(usual)
             problems.update(link.read(model, texts))
 
+    # While `opening` is set, the views start no slow work: it would be for a state that is half read.
     shell.opening = True
     set_fields(shell, _usual_shell(shell))
     for view in shell.views.values():
         set_fields(view, link.defaults(view))
     shell.opening = False
-
     for view in shell.views.values():
-        view.opened()
+        view.opened()  # each has all its fields now, and starts its work
+
     # The experiment comes last, because its usual values depend on the views' fields.
     set_fields(shell.experiment, _usual_experiment(shell))
     return problems
 
 
 def implied_view(shell: Shell, names: Iterable[str]) -> str | None:
-    """The key of the one view that shows all of these fields, if there is one."""
+    """The key of the one view that shows these fields, or None. Fields such as `theme` do not count."""
     names = set(names) - shell.personal_fields
-    owners = {shell.owners.get(name) for name in names}
-    views = [view for view in shell.views.values() if view in owners]
+    views = [view for view in shell.views.values() if names & link.fields(type(view)).keys()]
     if len(views) != 1:
         return None
     (view,) = views
+    sets_experiment = bool(names & set(FIELDS))
     shows_experiment = isinstance(view, ExperimentParts)
-    if shell.experiment in owners and not shows_experiment:
+    if sets_experiment and not shows_experiment:
         return None
     return view.key
 

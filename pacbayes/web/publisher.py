@@ -15,10 +15,10 @@ _PROBLEM = Markup('<p class="notice refusal always-shown" role="alert">{}. What 
 
 
 class Publisher:
-    """`outermost` names the part that holds all that is shown."""
+    """`outermost_part` names the part that holds all that is shown."""
 
-    def __init__(self, shell: Shell, outermost: str) -> None:
-        self._shell, self._outermost = shell, outermost
+    def __init__(self, shell: Shell, outermost_part: str) -> None:
+        self._shell, self._outermost = shell, outermost_part
         self._pauses = 0
         self.parts = Parts(shell, on_change=self.publish)
         self.subscribers: list[Callable[[Fragments], None]] = []
@@ -37,6 +37,10 @@ class Publisher:
             "appearance": json.dumps({"theme": shell.theme, "embed": shell.embed, "present": shell.present}),
             "busy": json.dumps(shell.views[shell.view].busy),
         }
+
+    def resend_everything(self) -> None:
+        """Make the next update hold every fragment, and not only those that changed."""
+        self.sent.clear()
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -39,8 +39,8 @@ class Visit(Shell):
         is shown when it is ready. Without it, slow work is done at once.
     shared_at
         The server's address on the network. The QR code shows it when the page was opened at localhost.
-    only
-        The name of the part to show. By default it is the whole page.
+    outermost_part
+        The name of the part to show, with all that is inside it. By default it is the whole page.
     offline
         Whether the page is for a file with no server. Templates then leave out what needs Python.
     **fields
@@ -55,7 +55,7 @@ class Visit(Shell):
         files: Mapping[str, Path | None] | None = None,
         schedule: Callable[[Callable[[], None]], object] | None = None,
         shared_at: str = "",
-        only: str = "page",
+        outermost_part: str = "page",
         offline: bool = False,
         **fields: Any,
     ) -> None:
@@ -70,7 +70,7 @@ class Visit(Shell):
             view_class.key: view_class(visit=self, experiment=self.experiment) for view_class in views
         }
         self.param["view"].objects = list(self.views)
-        self.publisher = Publisher(self, outermost=only)
+        self.publisher = Publisher(self, outermost_part)
 
     def act(self, name: str, value: str = "", message_id: str = "") -> None:
         """Answer a message. Bad input changes nothing, and stays in its box with a notice."""
@@ -101,7 +101,7 @@ class Visit(Shell):
     @action
     def hello(self, address: str) -> None:
         """A browser has connected from the page at `address`. It gets the whole page as its answer."""
-        self.publisher.sent.clear()
+        self.publisher.resend_everything()
         if is_local(address) and self.shared_at:
             self.address = self.shared_at
         else:

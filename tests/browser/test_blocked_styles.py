@@ -12,7 +12,7 @@ from tests.visiting import POINT
 POLICY = "default-src 'self'; script-src 'self' 'unsafe-inline'"
 BOXES = """() => [...document.querySelectorAll(".body *")].map((each) => {
   const { x, y, width, height } = each.getBoundingClientRect();
-  return [x, y, width, height, getComputedStyle(each).color, getComputedStyle(each).getPropertyValue("--size")];
+  return [x, y, width, height, getComputedStyle(each).color];
 })"""
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pacbayes.views.lessons.course import LESSONS
-from tests.browser.reading import radio, settle
+from tests.browser.reading import at, certified, radio, settle, shows
 from tests.running import Server
 
 PAGES = [
@@ -19,13 +19,15 @@ PAGES = [
 ]
 TYPED = {"n": "777", "data_n": "777", "train_n": "77", "delta": "0.3", "compare_target": "0.07"}
 
-# All that can be seen, by its words or its shape. A button's own words say what it does, so only numbers count.
+# All that can be seen, by its words or its shape. Of a button's own words, only numbers count.
 SEEN = """() => [...document.querySelectorAll(".body *")]
   .filter((each) => each.checkVisibility({ visibilityProperty: true, opacityProperty: true }))
-  .filter((each) => !each.matches("input, [data-value]"))
+  .filter((each) => !each.matches("[data-value]"))
   .flatMap((each) => {
     const words = [...each.childNodes].filter((node) => node instanceof Text).map((node) => node.data.trim());
     const shape = ["d", "points", "style", "cx", "x"].map((name) => each.getAttribute(name));
+    const isBlank = getComputedStyle(each).color === "rgba(0, 0, 0, 0)";
+    if (each.matches("[type=text], [type=range]")) return isBlank ? [] : [`${each.name}=${each.value}`];
     if (each.matches(".plot")) return [Math.random()];
     return each.matches("button") ? words.filter((word) => /\\d/.test(word)) : [...words, ...shape];
   })
@@ -37,7 +39,7 @@ def controls_of(page):
     radios = page.locator(".view [type=radio]:enabled:not(:checked):not([name=compare_question]):visible")
     names = dict.fromkeys(each.get_attribute("name") for each in radios.all())
     boxes = [name for name in TYPED if page.locator(f"[type=text][name={name}]:visible").count()]
-    return [f"[type=radio][name={name}]:not(:checked)" for name in names] + [
+    return [f"[type=radio][name='{name}']:not(:checked)" for name in names] + [
         f"[type=text][name={name}]" for name in boxes if name not in names
     ]
 
@@ -78,10 +80,12 @@ def test_with_the_server_stopped_the_proof_shows_no_old_rung(new_page):
 def test_while_a_field_is_refused_no_result_is_at_full_strength(visit, query):
     page = visit(query)
     at_full_strength = SEEN.replace(
-        '!each.matches("input, [data-value]")',
+        '!each.matches("[data-value]")',
         """{
-          for (let node = each; node; node = node.parentElement) if (getComputedStyle(node).opacity < 1) return false;
-          return !each.closest(".notice");
+          for (let node = each; node; node = node.parentElement) {
+            if (getComputedStyle(node).opacity < 1) return false;
+          }
+          return !each.closest(".notice, input");
         }""",
     )
     box = page.locator("[type=text][name$=n]:visible").last
@@ -93,3 +97,22 @@ def test_while_a_field_is_refused_no_result_is_at_full_strength(visit, query):
     box.press("Enter")
     settle(page)
     assert set(meanwhile) <= set(page.evaluate(SEEN))
+
+
+def test_over_a_slow_line_a_dragged_bar_keeps_up_with_the_pointer_and_the_values_follow(visit):
+    page = visit()
+    page.evaluate("window.lag = 100")
+    bar = page.get_by_role("slider", name="Training error of classifier 1", exact=True)
+    page.mouse.move(*at(bar, 0.01))
+    page.mouse.down()
+    for share in 0.2, 0.4, 0.6:
+        page.mouse.move(*at(bar, share), steps=8)
+        position = bar.input_value()
+        assert float(position) == pytest.approx(share, abs=0.06)
+        shows(page, certified({"errors": f"{position},0.1,0.3"}))  # before the bar is let go
+        assert bar.input_value() == position
+    page.evaluate("window.stalled = true")
+    page.mouse.move(*at(bar, 0.9))
+    expect(page.locator("[data-waiting]")).to_be_attached()
+    expect(bar).to_have_css("opacity", "1")
+    assert float(bar.input_value()) > 0.8

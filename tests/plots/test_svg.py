@@ -65,14 +65,6 @@ def test_the_parabola_and_the_true_risk_are_labelled_where_they_show():
     assert "true risk 0.041" in texts(standalone_svg(kl_truth_marks(WORKED, 0.0412, 0.8, 0.5)))
 
 
-def test_a_caption_stays_text_and_ends_above_the_plot():
-    caption = "<b>A & B</b> " + "word " * 60
-    svg = ElementTree.fromstring(standalone_svg(kl_marks(WORKED), caption, ["Take care."]))
-    lines = svg.findall("{*}text")
-    assert " ".join(line.text for line in lines) == f"{caption}Take care."
-    assert float(lines[-1].get("y")) + 24 < float(svg.find("{*}svg").get("y"))
-
-
 def test_the_picture_has_three_labels_and_names_its_axes():
     words = [text for text in texts(certificate_svg(WORKED)) if not text[0].isdigit()]
     assert words[0].startswith("kl(q̂‖p)")

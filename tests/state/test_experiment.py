@@ -63,6 +63,8 @@ def test_the_default_prior_fits_any_number_of_classifiers():
     assert Experiment(posterior=[1, 0], errors=[0, 0]).kl_divergence() == pytest.approx(np.log(2))
     with pytest.raises(ValueError, match="errors has 3 entries but posterior has 2"):
         Experiment(posterior=[1, 0])
+    with pytest.raises(ValueError, match="prior has 3 entries but posterior has 2"):
+        Experiment(posterior=[1, 0], errors=[0, 0], prior=[1 / 3] * 3)
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))])

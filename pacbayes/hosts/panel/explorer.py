@@ -26,8 +26,8 @@ class ExplorerPane(MessageChannel):
 
     _esm = f"{_SCRIPT}export const render = pacbayes.render;"
 
-    def __init__(self, experiment: Experiment, only: str, **layout: Any) -> None:
-        visit = Visit(_HOME, experiment, only=only, embed=True)
+    def __init__(self, experiment: Experiment, part: str, **layout: Any) -> None:
+        visit = Visit(_HOME, experiment, outermost_part=part, embed=True)
         visit.publisher.sent.update(visit.fragments())
         # The visit keeps that dictionary current in place, so a later display starts right at no cost.
         super().__init__(visit, fragments=visit.publisher.sent, **layout)

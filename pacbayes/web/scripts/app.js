@@ -15,7 +15,7 @@ export class App {
     this.root = root;
     this.ownsPage = ownsPage;
     /** @type {Page} */
-    this.page = new Page(root, ownsPage, (name) => this.connection.isPending(name));
+    this.page = new Page(root, ownsPage, (name, value) => this.connection.isPending(name, value));
     /** @type {Link} */
     this.link = new Link(ownsPage, (query) => this.connection.send("open", query, { noHistory: true }));
     /** @type {Connection} */

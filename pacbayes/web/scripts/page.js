@@ -22,13 +22,14 @@ export class Page extends EventTarget {
   drawing = 0; // the animation frame that has been asked for
   pressed = false; // a button is under the pointer, and must not move before its click
 
-  /** @param {any} root @param {boolean} ownsPage @param {(name: string) => boolean} isPending */
+  /** @param {any} root @param {boolean} ownsPage @param {(name: string, value?: string) => boolean} isPending */
   constructor(root, ownsPage, isPending) {
     super();
     this.root = root;
     this.body = root.querySelector(".body");
     /** Whether an input shows a newer value than Python knows. @param {HTMLInputElement} input */
     this.isAhead = (input) => this.edited.has(input) || isPending(input.name);
+    this.isPending = isPending;
     this.appearance = new Appearance(root, ownsPage, () => this.draw());
   }
 
@@ -136,6 +137,8 @@ export class Page extends EventTarget {
   hideResults() {
     this.root.toggleAttribute("data-waiting", true);
     for (const value of this.root.querySelectorAll("[data-value]")) value.textContent = "…";
-    for (const input of this.root.querySelectorAll("input")) input.toggleAttribute("data-ahead", this.isAhead(input));
+    for (const input of this.root.querySelectorAll("input")) {
+      input.toggleAttribute("data-chosen", this.edited.has(input) || this.isPending(input.name, input.value));
+    }
   }
 }
