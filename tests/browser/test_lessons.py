@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pacbayes.views.lessons.course import LESSONS
-from tests.browser.fitting import misfits
+from tests.browser.fitting import misfits, small_texts
 from tests.browser.reading import eventually, plotted, press, radio, settle
 
 
@@ -45,6 +45,7 @@ def test_no_lesson_nor_compare_has_a_serious_axe_finding_or_overflows(visit, the
         ]
         assert serious == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert small_texts(page) == {}
 
     for key in LESSONS:
         open_lesson(page, key)

@@ -12,7 +12,7 @@ from pacbayes.hosts.offline.contents import Contents
 from pacbayes.views.train.classifiers import FAMILIES
 from pacbayes.views.train.learning import BEST, STEPS, Setting, posterior
 from pacbayes.views.train.view import Train
-from tests.browser.fitting import misfits
+from tests.browser.fitting import misfits, small_texts
 from tests.browser.reading import copied, eventually, link, plotted, press, radio, settle, shows
 from tests.running import Server
 from tests.visiting import Screen
@@ -211,6 +211,21 @@ def test_all_of_it_fits_1280_by_720(visit, server):
     assert misfits(page) == ["the QR code reads None"]
 
 
+def text_sizes(page):
+    return page.locator(".training").evaluate(
+        """(view) => Object.fromEntries([...view.querySelectorAll("*")]
+          .filter((each) => each.checkVisibility() && [...each.childNodes].some((node) => node.data?.trim()))
+          .map((each) => [each.textContent.trim(), parseFloat(getComputedStyle(each).fontSize)]))"""
+    )
+
+
+def test_presenting_makes_every_text_larger(visit):
+    query = "view=train&train_step=20&train_holdout=1"
+    usual, presented = text_sizes(visit(query)), text_sizes(visit(f"present=1&{query}"))
+    assert len(presented) > 40
+    assert [text for text, size in presented.items() if size < 1.1 * usual.get(text, 0)] == []
+
+
 @pytest.mark.parametrize(
     ("query", "theme", "width"),
     [
@@ -225,6 +240,7 @@ def test_there_is_no_serious_axe_finding_and_no_overflow(visit, query, theme, wi
         (f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")
     ] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert small_texts(page) == {}
 
 
 @DEVICES
