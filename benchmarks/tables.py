@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measuring import medians, ratio
-from pacbayes.formats.report import report
-from pacbayes.formats.settings import Settings
-from pacbayes.formats.table import read_table
+from pacbayes.tables.report import report
+from pacbayes.tables.settings import Settings
+from pacbayes.tables.steps import read_cells, read_losses
 
 NAMES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
 SPELLED = "distinct percentages"  # each is parsed in Python, so this one has a row of its own
@@ -20,12 +20,13 @@ SPELLED = "distinct percentages"  # each is parsed in Python, so this one has a 
 # Prints how far certifying a table lifts a fresh process's peak memory.
 PEAK = """
 import sys, threading, time, psutil
-from pacbayes.formats import report, table
-table.read_table(b"label,a\\n1,1")
+from pathlib import Path
+from benchmarks.tables import attempt, certify_file
+attempt(b"label,a\\n1,1")
 process = psutil.Process()
 peak = start = process.memory_info().rss
 def certify():
-    report.report(table.read_table(open(sys.argv[1], "rb").read()), 0.05, False)
+    certify_file(Path(sys.argv[1]))
 work = threading.Thread(target=certify)
 work.start()
 while work.is_alive():
@@ -43,13 +44,18 @@ def predictions(rows):
     return pd.DataFrame(np.hstack([labels, cells]), columns=["label", *(f"h{i}" for i in range(100))])
 
 
+def certify_data(data, losses=False):
+    settings = Settings(losses=losses)
+    return report(read_losses(read_cells("table.csv", data, settings), settings), 0.05)
+
+
 def certify_file(path, losses=False):
-    return report(read_table(path.read_bytes(), Settings(losses=losses)), 0.05)
+    return certify_data(path.read_bytes(), losses)
 
 
 def attempt(data, losses=False):
     with suppress(ValueError):
-        report(read_table(data, Settings(losses=losses)), 0.05)
+        certify_data(data, losses)
 
 
 def awkward(clean):

@@ -43,7 +43,7 @@ def test_infinity_is_a_string_and_verifies(command, tmp_path):
     [
         ([*WORKED, "--delta", "2"], "--delta is 2"),
         (["certify-summary", "--gibbs-loss", 2, "--kl-divergence", 0, "--n", 9], "--gibbs-loss is 2"),
-        (["certify-table", EXAMPLE, "--label", "y"], "with --label, or use --losses"),
+        (["certify-table", EXAMPLE, "--label", "y"], "--label names 'y', but there is no such column"),
         (["certify-table", EXAMPLE, "--optimise", "--optimise-vote"], "cannot be used together"),
         ([*WORKED, "--prior", "0.5,0.5"], "prior has 2 entries"),
         (["certify-table", "missing.csv"], "missing.csv: the file cannot be read"),
@@ -83,13 +83,6 @@ def test_optimising_shows_the_uniform_vote_beside_its_own(command):
     uniform = float(re.search(r"error on these rows is ([\d.]+)%", report)[1])
     optimised = float(re.search(r"optimised vote +Tandem bound +([\d.]+)%", report)[1])
     assert optimised > 3 * uniform
-
-
-def test_fractional_losses_have_no_vote(command, tmp_path):
-    (path := tmp_path / "t.csv").write_text("a,b\n0.5,0.25\n0,0.25\n")
-    saved = strict(command("certify-table", path, "--losses", "--json").stdout)
-    assert (saved["gibbs_loss"], saved["vote"]) == (0.25, None)
-    assert "need losses that are 0 or 1" in command("certify-table", path, "--losses").stdout
 
 
 def test_a_long_run_shows_progress(command, monkeypatch):
@@ -151,13 +144,12 @@ def test_the_uniform_vote_and_its_hold_out_bound_come_first(command):
 
 def test_a_tie_among_losses_is_a_mistake_and_the_best_member_pays_for_its_choice(command, tmp_path):
     (path := tmp_path / "t.csv").write_text("a,b\n" + "0,0\n" * 96 + "1,0\n" * 4)
-    saved = strict(command("certify-table", path, "--losses", "--json").stdout)
+    flags = "--losses", "--classifiers", "*"
+    saved = strict(command("certify-table", path, *flags, "--json").stdout)
     bounds = [saved[key]["holdout_bound"] for key in ("uniform_vote", "best")]
     assert bounds == pytest.approx([0.0891962501588799, 1 - 0.025**0.01], rel=1e-9)
     assert (saved["best"]["name"], saved["inputs"]["table"]) == ("b", "t.csv")
-    assert re.search(
-        r"best single classifier, b .* 3\.622%", command("certify-table", path, "--losses").stdout
-    )
+    assert re.search(r"best single classifier, b, .* 3\.622%", command("certify-table", path, *flags).stdout)
 
 
 def test_optimising_the_vote_lowers_its_tandem_bound_and_keeps_its_error(command):
@@ -167,23 +159,21 @@ def test_optimising_the_vote_lowers_its_tandem_bound_and_keeps_its_error(command
     assert optimised["vote_error"] < 0.04
 
 
-@pytest.mark.parametrize("name", ["it's a rank", "rank\x1b]0;x\x07"])
-def test_the_command_that_settles_doubtful_columns_can_be_pasted(command, tmp_path, name):
-    rows = "".join(f"{i},{i % 2},1,{i}\n" for i in range(9))
-    (path := tmp_path / "my table.csv").write_text(f"id,label,a\x1b]0;y\x07,{name}\n{rows}")
-    refusal = command("certify-table", path, "--delta", "1%").stderr
-    pasted = f"printf '%s\\0' {refusal.splitlines()[-1]}"
-    words = subprocess.check_output(["bash", "-c", pasted], text=True).split("\0")[1:-1]
-    result = command(*words)
-    assert (result.exit_code, "99% confidence" in result.stdout) == (0, True)
-    assert not {"\x1b", "\x07"} & set(refusal + result.stdout)
+def test_a_name_in_a_file_cannot_drive_the_terminal(command, tmp_path):
+    name = "\x1b]0;x\x07"
+    (path := tmp_path / "t.csv").write_text(
+        f"label,a{name},b{name}\n" + f"1,1,{name}\n0,0,y\n1,1,y\n1,0,y\n0,0,y\n" * 9
+    )
+    shown = command("certify-table", path).stderr + command("certify-table", path, "--independent").stdout
+    assert shown.count("b\\x1b]0;x\\x07: y, 36 rows") == 2
+    assert not {"\x1b", "\x07"} & set(shown)
 
 
 def test_a_marker_can_be_named_as_a_class(command, tmp_path):
-    (path := tmp_path / "t.csv").write_text("label,a\n" + "NA,NA\nEU,NA\n" * 5)
+    (path := tmp_path / "t.csv").write_text("label,a\n" + "NA,NA\nEU,NA\nEU,EU\nAS,AS\nAS,AS\n" * 2)
     assert "name it with --class" in command("certify-table", path).stdout
     assert command("certify-table", path, "--class", "NA").stdout.startswith(
-        "Read 10 rows, 1 classifier, 2 cl"
+        "Read 10 rows, 1 classifier, 3 cl"
     )
 
 

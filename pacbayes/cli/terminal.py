@@ -6,11 +6,11 @@ import textwrap
 import click
 
 from pacbayes.formats import record
-from pacbayes.formats.report import Report
 from pacbayes.maths import printing
 from pacbayes.maths.certificate import assumptions, rows, sentence
 from pacbayes.maths.errors import with_names
 from pacbayes.maths.printing import risk_percent
+from pacbayes.tables.report import Report
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # and the bidi overrides
 _SHOWN_CLASSES = 12
@@ -54,7 +54,8 @@ def flags(command: click.Command) -> dict[str, str]:
 
 def print_reading(result: Report, err: bool = False) -> None:
     names = flags(click.get_current_context().command)
-    for line in result.read, *result.column_lines, *(with_names(each, names) for each in result.cautions):
+    cautions = (with_names(each, names) for each in result.cautions)
+    for line in result.read, *result.columns.lines(), *result.record.inputs["stated"], *cautions:
         click.echo(printable(line), err=err)
 
 
@@ -66,7 +67,8 @@ def print_report(result: Report) -> None:
     print_reading(result)
     click.echo(f"\n{printable(result.headline)}")  # on one line, to be copied
     answer, *others = result.bounds
-    click.echo(f"Its error on these rows is {_error_percent(answer.error)}. This is a {answer.method} bound.")
+    measure = "error" if result.record.vote else "mean loss"
+    click.echo(f"Its {measure} on these rows is {_error_percent(answer.error)}. Method: {answer.method}.")
     if others:
         click.echo("\nOther bounds:")
         heading = "If you predict with", "Method", "Error here", "True risk at most"

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pacbayes.formats.record import LOSS_STEP
 from pacbayes.maths import checks, steps
 from pacbayes.maths.checks import Floats
 
@@ -24,6 +25,10 @@ def check_table(inputs: dict[str, Any]) -> None:
     posterior = checks.weights_or_uniform("posterior", inputs["posterior"], "errors", errors.size)
     posterior = posterior / posterior.sum()
     _require(len(inputs["classifiers"]) == errors.size, "classifiers must name each entry of errors")
+    candidates = checks.count("candidates", inputs.get("candidates", errors.size))
+    _require(candidates >= errors.size, "candidates is less than the number of classifiers")
+    if "best_losses" in inputs:
+        _check_best_losses(inputs, n, errors.min())
     if not inputs.keys() & {"tandem_loss", "vote_mistakes", "uniform_vote_mistakes", "classes"}:
         return  # the losses are fractions
 
@@ -71,6 +76,14 @@ def check_model(inputs: dict[str, Any]) -> None:
         checks.number(key, inputs[key], 1 + TOLERANCE)
     if is_held_out and pair_n:  # out of bag, each member and each pair has rows of its own
         _check_pairs(inputs, checks.number("gibbs_loss", inputs["gibbs_loss"], 1))
+
+
+def _check_best_losses(inputs: dict[str, Any], n: int, error: float) -> None:
+    losses, counts = checks.vector("best_losses", inputs["best_losses"]), inputs["best_counts"]
+    adds_up = len(counts) == losses.size and sum(checks.count("best_counts", each) for each in counts) == n
+    _require(adds_up, "best_counts must give the rows of each of best_losses, and add up to n")
+    is_mean = _in_order(error, losses @ counts / n, error + LOSS_STEP)
+    _require(is_mean, "the mean of best_losses is not the least of errors")
 
 
 def _check_pairs(inputs: dict[str, Any], gibbs_loss: float) -> float:

@@ -4,14 +4,17 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from fractions import Fraction
 from typing import Any, NamedTuple
 
-from pacbayes.maths import checks
+from pacbayes.maths import checks, steps
+from pacbayes.maths.betting import betting_bound
 from pacbayes.maths.certificate import THEOREM, Certificate, assumptions, certify, certify_summary
 from pacbayes.maths.holdout import class_bounds, holdout_bound
 from pacbayes.maths.vote import VOTE_BOUNDS, PairStatistics, VoteCertificate, bound_vote
 
 FORMAT = 1
+LOSS_STEP = 2**-13  # more different losses than 1/LOSS_STEP are saved rounded up to multiples of it
 _SUMMARY_OPTIONS = "draws", "draws_delta", "candidates"
 
 # What each part of a table's certificate is for.
@@ -33,7 +36,7 @@ class UniformVote(NamedTuple):
 
 
 class Best(NamedTuple):
-    """The classifier with the fewest mistakes. It is picked on these rows, so all m share δ."""
+    """The classifier with the lowest loss. It is picked on these rows, so all the candidates share δ."""
 
     name: str
     error: float
@@ -88,8 +91,16 @@ def record(inputs: Mapping[str, Any]) -> Record:
         return Record(inputs, certify_summary(inputs["gibbs_loss"], divergence, n, delta, **options))
 
     gibbs = certify(inputs["posterior"], inputs["errors"], n, delta, prior=inputs.get("prior"))
+    m = len(inputs["errors"])
+    candidates = inputs.get("candidates", m)
+    if candidates > m:  # the prior is uniform over them all
+        divergence = steps.rounded_up(gibbs.kl_divergence + math.log1p((candidates - m) / m))
+        gibbs = certify_summary(gibbs.gibbs_loss, divergence, n, delta)
+    if "best_losses" in inputs:
+        return Record(inputs, gibbs, best=_best(inputs, _share(delta, candidates)))
     if "tandem_loss" not in inputs:
         return Record(inputs, gibbs)
+
     pairs = PairStatistics(inputs["tandem_loss"], min(inputs["disagreement"], 0.5), n)
     vote = bound_vote(gibbs, checks.weights("posterior", inputs["posterior"]), pairs)
     if "vote_mistakes" in inputs:
@@ -97,24 +108,31 @@ def record(inputs: Mapping[str, Any]) -> Record:
     uniform_vote = None
     if "uniform_vote_mistakes" in inputs:
         mistakes = inputs["uniform_vote_mistakes"]
-        uniform_vote = UniformVote(mistakes / n, holdout_bound(mistakes, n, delta))
+        share = _share(delta, math.comb(candidates, m))  # any m of the candidates could have been chosen
+        uniform_vote = UniformVote(mistakes / n, holdout_bound(mistakes, n, share) if share else 1.0)
     if "table" not in inputs:  # an older file, which has neither of the last two parts
         return Record(inputs, gibbs, vote, uniform_vote)
-    return Record(inputs, gibbs, vote, uniform_vote, _best(inputs, gibbs), _classes(inputs, gibbs))
+    share = _share(delta, candidates)
+    return Record(inputs, gibbs, vote, uniform_vote, _best(inputs, share), _classes(inputs, share))
 
 
-def _best(inputs: Mapping[str, Any], gibbs: Certificate) -> Best | None:
-    errors = checks.vector("errors", inputs["errors"])
-    winner = int(errors.argmin())
-    mistakes = round(errors[winner] * gibbs.n)
-    share = gibbs.delta if errors.size == 1 else math.nextafter(gibbs.delta / errors.size, 0)
-    if share == 0:
-        return None
-    return Best(inputs["classifiers"][winner], mistakes / gibbs.n, holdout_bound(mistakes, gibbs.n, share))
+def _share(delta: float, choices: int) -> float:
+    """δ/choices, rounded down, which may give 0."""
+    return delta if choices == 1 else math.nextafter(float(Fraction(delta) / choices), 0)
 
 
-def _classes(inputs: Mapping[str, Any], gibbs: Certificate) -> tuple[ClassBound, ...]:
+def _best(inputs: Mapping[str, Any], delta: float) -> Best:
+    n, errors = inputs["n"], checks.vector("errors", inputs["errors"])
+    name, error = inputs["classifiers"][errors.argmin()], float(errors.min())
+    if delta == 0:
+        return Best(name, error, 1.0)
+    if "best_losses" in inputs:
+        return Best(name, error, betting_bound(inputs["best_losses"], delta, counts=inputs["best_counts"]))
+    return Best(name, error, holdout_bound(round(error * n), n, delta))
+
+
+def _classes(inputs: Mapping[str, Any], delta: float) -> tuple[ClassBound, ...]:
     counts = inputs.get("classes", {})
     rows = [each["rows"] for each in counts.values()]
     mistakes = [each["mistakes"] for each in counts.values()]
-    return tuple(map(ClassBound, counts, rows, mistakes, class_bounds(mistakes, rows, gibbs.delta)))
+    return tuple(map(ClassBound, counts, rows, mistakes, class_bounds(mistakes, rows, delta)))

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """A file's content, refused unread if it is larger than `limit` bytes."""
@@ -14,16 +12,22 @@ def read_bytes(path: Path, limit: int) -> bytes:
     except OSError as error:
         raise ValueError(f"the file cannot be read: {error.strerror}") from None
     if max(size, len(data)) > limit:
-        raise ValueError(f"the file is larger than the limit of {limit // 2**20:,} MB")
+        raise ValueError(too_large(limit))
     return data
+
+
+def too_large(limit: int) -> str:
+    return f"the file is larger than the limit of {limit // 2**20:,} MB"
 
 
 def decode(data: bytes) -> str:
     """Text in the encoding that a byte-order mark names; without one, UTF-8 or Windows-1252."""
+    from bs4 import UnicodeDammit  # slow to import
+
     if not data:
         raise ValueError("the file is empty")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup
-    if text is None or decoded.contains_replacement_characters or "\0" in text:
+    # Latin-1 takes any bytes, so the library never goes on to guess with whichever detector is installed.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    if text is None or "\0" in text:
         raise ValueError("the file is not plain text. Save it as UTF-8 text, or from a spreadsheet as CSV")
     return text

@@ -17,13 +17,14 @@ _INPUTS = {
     "posterior": "n delta posterior errors prior",
     "summary": "n delta gibbs_loss kl_divergence draws draws_delta candidates",
     "table": "n delta posterior errors table sha256 label left_out where classifiers tandem_loss "
-    "disagreement vote_mistakes uniform_vote_mistakes classes",
+    "disagreement vote_mistakes uniform_vote_mistakes classes stated cautions candidates "
+    "best_losses best_counts",
     "model": "n delta method candidates mistakes classes class_sizes class_mistakes gibbs_loss "
     "kl_divergence posterior tandem_loss disagreement pair_n",
 }
 # These hold words, which are not recomputed, because a release may change them.
 _WORDS = {"theorem", "assumptions", "purposes", "version", "sentence", "notes"}
-_WORDS_IN_INPUTS = {"table", "sha256", "label", "left_out", "where", "classifiers"}
+_WORDS_IN_INPUTS = {"table", "sha256", "label", "left_out", "where", "classifiers", "stated", "cautions"}
 
 
 def verify(text: str) -> list[str]:

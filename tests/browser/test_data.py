@@ -10,9 +10,10 @@ from pacbayes.maths.certificate import printed
 from tests.browser.reading import box, button, eventually, link, press, radio, saved, settle, shows
 
 NOTHING = ["—"] * 4
-ROWS = b"1,1,0\n0,0,0\n1,1,1\n0,1,1\n" * 25
+ROWS = (b"1,1,1\n0,0,0\n" * 7 + b"1,1,0\n0,0,1\n" * 2 + b"1,0,1\n0,1,0\n") * 5
 TABLE = b"label,a,b\n" + ROWS
-BOTH = printed(certify([0.5, 0.5], [0.25, 0.5], 100)).values()
+BOTH = printed(certify([0.5, 0.5], [0.1, 0.2], 100)).values()
+AGAINST_A = printed(certify([1], [0.3], 100)).values()  # b, with a as the label
 
 
 def upload(page, name, data):
@@ -38,8 +39,8 @@ def test_a_file_of_many_chunks_is_certified_as_the_command_does_and_outlasts_bad
     )
     values = page.locator("[data-value]").all_text_contents()
 
-    upload(page, "bad.csv", b"label,a\n1,1\n1,\n1,1\n")
-    expect(page.get_by_role("alert")).to_contain_text("bad.csv: line 3, column 'a', is empty")
+    upload(page, "bad.csv", b"label,a\n1,1\n1\n1,1\n")
+    expect(page.get_by_role("alert")).to_contain_text("bad.csv: line 3 has 1 cell")
     with (big := tmp_path / "big.csv").open("wb") as file:
         file.truncate(50 * 2**20 + 1)
     page.locator("[type=file]").set_input_files(big)
@@ -57,7 +58,7 @@ def test_a_dropped_file_survives_clicks_typing_and_back_but_not_a_reload(visit):
     shows(page, BOTH)
     page.get_by_text("Choose the columns").click()
     page.get_by_role("checkbox", name="a is a classifier").click()
-    shows(page, printed(certify([1], [0.5], 100)).values())
+    shows(page, printed(certify([0, 1], [0.1, 0.2], 100)).values())
     press(page, "Use a paper's numbers")
     expect(button(page, "Back to t.csv")).to_be_visible()
     page.go_back()
@@ -65,8 +66,8 @@ def test_a_dropped_file_survives_clicks_typing_and_back_but_not_a_reload(visit):
     shows(page, BOTH)
     page.get_by_text("Choose the columns").click()
     radio(page, "a is the label").click()
-    press(page, "Leave out")
-    shows(page, printed(certify([1], [0.25], 100)).values())
+    press(page, "label only describes the examples")
+    shows(page, AGAINST_A)
 
     page.reload()
     settle(page)
@@ -87,8 +88,8 @@ def test_on_a_phone_no_column_moves_while_its_table_is_read_again(visit):
         new MutationObserver(look).observe(document.body, { subtree: true, childList: true });
     }""")
     radio(page, "a is the label").click()
-    press(page, "Leave out")
-    shows(page, printed(certify([1], [0.25], 100)).values())
+    press(page, "label only describes the examples")
+    shows(page, AGAINST_A)
     assert page.evaluate("tops.size") == 1
 
 
@@ -144,7 +145,7 @@ def test_a_result_beside_a_doubtful_table_has_no_axe_finding_and_does_not_overfl
 ):
     page = visit(f"view=data&data_example=1&data_optimise=1&embed={embed}", width=width, color_scheme=theme)
     upload(page, f"{'long' * 30}.csv", f"label,fold,{'wide' * 30}\n".encode() + ROWS)
-    expect(button(page, "Leave out")).to_be_visible()
+    expect(button(page, "fold only describes the examples")).to_be_visible()
     findings = Axe().run(page).response["violations"]
     assert [
         (f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")
@@ -158,7 +159,12 @@ def test_the_preview_opens_for_a_decision_and_the_folded_plot_is_drawn_when_it_i
     expect(page.locator(".rows")).to_be_hidden()
     page.get_by_text("The PAC-Bayes calculation").click()
     eventually(lambda: (page.locator(".plot canvas").first.bounding_box() or {}).get("width", 0) > 300)
-    upload(page, "t.csv", b"split,label,a\n" + b"train,1,1\ntest,1,0\ntest,0,0\n" * 50)
-    expect(page.locator(".rows")).to_be_visible()
+    upload(
+        page,
+        "t.csv",
+        b"split,label,a\n" + b"train,1,1\ntest,1,1\ntest,0,0\n" * 49 + b"train,0,0\ntest,1,0\ntest,0,0\n",
+    )
     press(page, "Use only the rows with split=test")
     expect(page.locator(".origin")).to_contain_text("100 of 150 rows")
+    upload(page, "u.csv", b"answer,a,b\n" + ROWS)
+    expect(page.locator(".rows")).to_be_visible()

@@ -1,4 +1,5 @@
 import gc
+import io
 import json
 import math
 import multiprocessing
@@ -13,6 +14,7 @@ from base64 import b64encode
 from functools import partial
 from urllib.parse import parse_qsl
 
+import pandas as pd
 import pytest
 from scipy.stats import beta
 
@@ -21,17 +23,25 @@ from pacbayes.maths.certificate import printed
 from pacbayes.views.data import results, uploads
 from pacbayes.web import templating
 from tests.running import ROOT
+from tests.tables.making import WRITERS
 from tests.visiting import Screen
 
 EXAMPLE = ROOT / "pacbayes/formats/digits_forest.csv"
 PAPER = ["0.030000", "5000.000000", "0.083486", "0.153880"]
 NOTHING = ["—"] * 4
-ROWS = b"1,1,0\n0,0,0\n1,1,1\n0,1,1\n" * 25  # the second column errs on a quarter, and the third on half
+# The second column errs on a fifth of the rows, and the third on a quarter.
+ROWS = (b"1,1,1\n0,0,0\n" * 6 + b"1,1,0\n0,0,1\n" * 2 + b"1,0,1\n0,1,0\n1,0,1\n0,1,1\n") * 5
 TABLE = b"label,a,b\n" + ROWS
 
 
-def uniform(errors, n=100, delta=0.05):
-    return list(printed(certify([1 / len(errors)] * len(errors), errors, n, delta)).values())
+def uniform(errors, n=100, delta=0.05, candidates=None):
+    """The four values for equal weights on these classifiers, and a prior that is uniform on all."""
+    left_out = [0] * ((candidates or len(errors)) - len(errors))
+    posterior = [1 / len(errors)] * len(errors) + left_out
+    return list(printed(certify(posterior, errors + left_out, n, delta)).values())
+
+
+only_a, only_b = partial(uniform, [0.2], candidates=2), partial(uniform, [0.25], candidates=2)
 
 
 def upload(screen, data, name="t.csv", chunk=2**18):
@@ -144,7 +154,7 @@ def test_a_papers_numbers_keep_the_table_one_click_and_one_back_away():
         screen.press("Use a paper's numbers")
         assert (screen.values, screen.link) == (PAPER, "view=data")
         screen.act("data_n", "many")
-        assert (back().values, screen.link, screen.alerts) == (uniform([0.25]), link, [])
+        assert (back().values, screen.link, screen.alerts) == (only_a(), link, [])
 
 
 # Links
@@ -164,9 +174,9 @@ def test_every_released_field_reads_back():
 
 def test_a_links_choices_apply_to_the_first_upload_alone():
     screen = Screen("view=data&data_label=answer&data_ignore=b, a").press("Load the example")
-    upload(screen, b"answer,a,b,c\n" + b"1,0,0,1\n0,1,1,1\n" * 50)
-    assert screen.values == uniform([0.5])
-    assert upload(screen, TABLE).values == uniform([0.25, 0.5])
+    upload(screen, b"answer,a,b,c\n" + b"1,0,0,1\n0,1,1,0\n" * 45 + b"1,0,0,0\n0,1,1,1\n" * 5)
+    assert screen.values == uniform([0.1])
+    assert upload(screen, TABLE).values == uniform([0.2, 0.25])
 
 
 def test_a_link_whose_table_is_not_here_says_so_and_shows_no_result():
@@ -174,7 +184,7 @@ def test_a_link_whose_table_is_not_here_says_so_and_shows_no_result():
     for screen in first.reloaded(), Screen(f"{first.link}&data_example=1"):
         assert screen.alerts[0].startswith("The table t.csv is not here.")
         assert (screen.values, screen.select(".plot"), screen.data("certificate.json")) == (NOTHING, [], None)
-        assert upload(screen, TABLE).values == uniform([0.5])  # the link's choices were for this file
+        assert upload(screen, TABLE).values == only_b()  # the link's choices were for this file
     assert upload(first.reloaded(), b"no table").values == NOTHING
 
 
@@ -185,8 +195,8 @@ def test_the_qr_code_names_the_upload():
 def test_back_tells_two_files_of_one_name_apart():
     screen = uploaded()
     link = screen.link
-    assert upload(screen, TABLE + ROWS).values == uniform([0.25, 0.5], 200)
-    assert screen.act("open", link).values == uniform([0.25, 0.5])
+    assert upload(screen, TABLE + ROWS).values == uniform([0.2, 0.25], 200)
+    assert screen.act("open", link).values == uniform([0.2, 0.25])
 
 
 WAYS_IN = {
@@ -248,20 +258,52 @@ def test_optimising_the_vote_lowers_the_tandem_bound_and_takes_the_other_switchs
     assert "data_optimise_vote" not in fields(screen.act("data_optimise", 1))
 
 
-def test_rows_are_selected_by_a_click_and_the_link_and_the_saved_file_keep_them():
-    table = b"split,label,a\n" + b"train,1,1\ntrain,0,0\n" * 400 + b"test,1,0\ntest,0,0\n" * 100
-    screen = uploaded(table)
-    assert screen.select(".needs-decision")
-    assert "split" in screen.alerts[0]
-    screen.press("Use only the rows with split=test")
-    assert (screen.values, fields(screen)["data_where"]) == (uniform([0.5], 200), "split=test")
-    assert saved(upload(screen.reloaded(), table))["inputs"]["where"] == ["split=test"]
-    assert screen.texts("#classes th[scope=row]") == ["1", "0"]
+def with_parts(rows):
+    """Each row twice under `Usage`, in turn at two sites."""
+    lines = enumerate(rows.splitlines(keepends=True))
+    lines = (b"%s,%d,%s" % (part, i % 3, line) for i, line in lines for part in (b'"a,b=c"', b"Test"))
+    return b"Usage,site,label,a,b\n" + b"".join(lines)
 
 
-def test_ticking_one_column_does_not_settle_the_doubt_about_another():
-    screen = uploaded(b"label,fold,never,b\n" + b"1,0,z,1\n0,1,z,0\n" * 50)
-    assert "'fold'" in tick(screen, "never is a classifier").alerts[0]
+def test_each_answer_is_one_click_and_the_link_and_the_saved_file_keep_it():
+    screen = uploaded(table := with_parts(ROWS))
+    assert "what is true of Usage, site." in screen.alerts[0]
+    assert screen.texts(".question tr:-soup-contains('Test') > *")[:3] == ["Test", "100", "22.5% wrong"]
+    screen.press("Use only the rows with Usage=a,b=c")
+    assert screen.texts(".question strong") == ["site"]
+    screen.press("site only describes the examples")
+    assert (screen.values, screen.alerts) == (uniform([0.2, 0.25]), [])
+    assert "site: 0, 34 rows" in screen.texts(".caution")[0]
+    inputs = saved(upload(screen.reloaded(), table))["inputs"]
+    assert (inputs["where"], len(inputs["stated"])) == (["Usage=a,b=c"], 2)
+
+
+def test_one_click_states_that_the_rows_are_independent_for_this_table_alone():
+    screen = uploaded(with_parts(ROWS)).press("All these rows are independent and unseen")
+    assert screen.values == uniform([0.2, 0.25], 200)
+    assert "You stated that all the chosen rows are independent" in screen.texts(".lines")[0]
+    assert upload(screen, with_parts(ROWS * 2)).select(".question")
+
+
+def test_a_column_that_the_preview_has_no_room_for_is_one_click_too():
+    names = [f"c{i}" for i in range(200)]
+    rows = (
+        f"{i % 2},{i % 2 if i > 3 else 1 - i % 2}," + "x," * 150 + f"{i % 3}" + ",x" * 49 for i in range(40)
+    )
+    screen = uploaded("\n".join([",".join(["label", "a", *names]), *rows]).encode())
+    assert screen.press("c150 only describes the examples").values == uniform([0.1], 40)
+
+
+def test_candidates_can_be_typed():
+    screen = tick(uploaded(), "a is a classifier")
+    assert screen.act("data_candidates", "1").values == uniform([0.25])
+    assert screen.act("data_candidates", "7").values == uniform([0.25], candidates=7)
+
+
+@pytest.mark.parametrize("name", ["t.jsonl", "t.xlsx", "t.parquet"])
+def test_other_formats_are_read_by_their_ending(name):
+    WRITERS[name.removeprefix("t.")](pd.read_csv(io.BytesIO(TABLE)), file := io.BytesIO())
+    assert upload(Screen("view=data"), file.getvalue(), name).values == uniform([0.2, 0.25])
 
 
 def test_after_a_refused_upload_the_save_button_says_whose_result_it_saves():
@@ -282,61 +324,63 @@ def test_a_files_text_stays_text():
 
 def test_the_first_rows_are_marked_and_a_click_changes_them():
     screen = uploaded()
-    assert screen.texts(".cells td")[:6] == list("110000")
+    assert screen.texts(".cells td")[:6] == list("111000")
     assert ticked(screen) == ["label is the label", "a is a classifier", "b is a classifier"]
-    assert tick(screen, "a is a classifier").values == uniform([0.5])
-    assert tick(screen, "a is a classifier").values == uniform([0.25, 0.5])
-    tick(screen, "a is the label").press("Leave out")
-    assert (ticked(screen), screen.values) == (["a is the label", "b is a classifier"], uniform([0.25]))
-    assert screen.press("Forget my choices").values == uniform([0.25, 0.5])
+    assert tick(screen, "a is a classifier").values == only_b()
+    assert tick(screen, "a is a classifier").values == uniform([0.2, 0.25])
+    tick(screen, "a is the label")
+    assert (ticked(screen), screen.texts("th.doubtful")) == (
+        ["a is the label", "b is a classifier"],
+        ["label"],
+    )
+    assert screen.press("Forget my choices").values == uniform([0.2, 0.25])
 
 
 def test_choices_do_not_carry_over_to_the_next_file():
     screen = Screen("view=data&data_example=1")
     assert len(saved(tick(screen, "tree_1 is a classifier").reloaded())["inputs"]["errors"]) == 49
     upload(screen, b"label,tree_1,b\n" + ROWS)
-    assert screen.values == uniform([0.25, 0.5])
+    assert screen.values == uniform([0.2, 0.25])
     tick(screen, "b is a classifier").act("data_classes", "NA").act("data_losses", 1)
-    assert upload(screen, TABLE).values == uniform([0.25, 0.5])
+    assert upload(screen, TABLE).values == uniform([0.2, 0.25])
     assert set(fields(screen)) == {"view", "data_file", "data_hash"}
 
 
 def test_a_name_with_a_comma_or_a_quote_can_be_left_out():
     screen = tick(uploaded(b'label,"rf, 5"" deep",b\n' + ROWS), 'rf, 5\\" deep is a classifier')
-    assert screen.act("open", screen.link).values == uniform([0.5])
+    assert screen.act("open", screen.link).values == only_b()
 
 
-def test_doubtful_columns_are_settled_with_one_click_either_way():
-    table = b"label,fold,split,b,note\n" + b"1,0,0,1,Yes\n0,1,0,0,No\n" * 50
+def test_a_column_that_is_no_better_than_chance_is_one_click_from_either_role():
+    table = b"label,a,coin\n" + b"1,1,0\n0,0,0\n1,1,1\n0,0,1\n" * 24 + b"1,0,0\n0,1,0\n1,0,1\n0,1,1\n"
     screen = uploaded(table)
-    assert (
-        "with the “Classifier” row, or name the real classifiers with “Keep as classifiers”"
-        in screen.alerts[0]
-    )
-    assert (screen.texts("th.doubtful"), screen.texts("th.out")) == (["fold", "split"], ["note"])
-    assert screen.press("Leave out").values == uniform([0])
-    assert uploaded(table).press("Keep as classifiers").values == uniform([1, 0.5, 0])
+    assert screen.texts("th.doubtful") == ["coin"]
+    assert screen.press("coin only describes the examples").values == uniform([0.04])
+    assert uploaded(table).press("coin is a classifier").values == uniform([0.04, 0.5])
 
 
 def test_a_column_that_the_reader_left_out_can_be_ticked_and_the_others_stay_out():
-    screen = uploaded(b"Actual,a,never,note\n" + b"x,x,z,Yes\ny,x,z,No\n" * 50)
+    screen = uploaded(b"Actual,a,always,note\n" + b"x,x,x,z\ny,y,x,z\n" * 49 + b"x,y,x,z\ny,x,x,z\n")
     assert ticked(screen) == ["Actual is the label", "a is a classifier"]
-    assert tick(screen, "never is a classifier").values == uniform([0.5, 1])
+    assert tick(screen, "always is a classifier").values == uniform([0.02, 0.5])
 
 
 def test_a_marker_can_be_declared_a_real_class():
-    screen = uploaded(b"label,a\n" + b"EU,EU\nEU,NA\nNA,EU\nNA,NA\nNA,NA\n" * 20)
-    assert screen.values == uniform([2 / 3], 60)
-    assert "If 'NA' is a real class, name it with “Real classes”" in screen.texts(".caution")[0]
-    assert screen.act("data_classes", "NA").values == uniform([0.4])
+    screen = uploaded(b"label,a\n" + b"EU,EU\nAS,AS\nEU,EU\nNA,EU\nNA,NA\n" * 20)
+    assert "If 'NA' is a real class, name it with “Real classes”" in screen.alerts[0]
+    assert screen.act("data_classes", "NA").values == uniform([0.2])
     assert (screen.typed("data_classes"), screen.select(".caution")) == ("NA", [])
 
 
-def test_the_cells_can_be_losses():
-    screen = uploaded(b"a,b\n" + b"0.25,0.5\n0.25,0\n" * 50)
+def test_the_cells_can_be_losses_or_scores():
+    screen = uploaded(b"a,b\n" + b"0.125,0.75\n0.25,0.25\n" * 50)
     assert "with the “Label” row, or use “The cells are losses” if" in screen.alerts[0]
-    assert screen.act("data_losses", 1).values == uniform([0.25, 0.25])
-    assert "need losses that are 0 or 1" in screen.texts("#others")[0]
+    assert screen.act("data_losses", 1).values == uniform([0.1875, 0.5])
+    assert "the best column, a," in screen.texts(".first h2")[0]
+    assert screen.act("data_scores", 1).values == uniform([0.8125, 0.5])
+    assert "the best column, b," in screen.texts(".first h2")[0]
+    assert "data_losses" not in fields(screen)
+    assert "vote" not in screen.texts(".sheet")[0]
 
 
 def test_a_wide_table_shows_its_label_wherever_it_is():
@@ -356,7 +400,7 @@ def test_a_bad_upload_keeps_the_last_result_current_and_a_click_settles_it():
     assert screen.texts(".origin strong, .earlier strong") == ["my table.csv", "digits_forest.csv"]
     assert screen.act("delta", "0.2").values == Screen("view=data&data_example=1&delta=0.2").values
     tick(screen, "answer is the label")
-    assert (screen.values, screen.alerts) == (uniform([0.25, 0.5], delta=0.2), [])
+    assert (screen.values, screen.alerts) == (uniform([0.2, 0.25], delta=0.2), [])
 
 
 @pytest.mark.parametrize(
@@ -370,7 +414,7 @@ def test_a_bad_upload_keeps_the_last_result_current_and_a_click_settles_it():
     ],
 )
 def test_a_file_that_does_not_arrive_as_a_table_is_named_with_the_cause(size, chunks, cause):
-    for screen, values in (uploaded(), uniform([0.25, 0.5])), (Screen("view=data"), PAPER):
+    for screen, values in (uploaded(), uniform([0.2, 0.25])), (Screen("view=data"), PAPER):
         screen.act("upload", f"{size} t.csv")
         for chunk in chunks:
             screen.act("chunk", b64encode(chunk).decode())
@@ -398,7 +442,7 @@ def test_the_memory_for_uploads_is_bounded_and_is_freed_when_a_visitor_leaves(mo
         assert not upload(first, large, f"{count}.csv").alerts
     second = upload(uploaded(large), large)
     assert "the server has no room for another large table" in uploaded(large).alerts[0]
-    assert uploaded().values == uniform([0.25, 0.5])
+    assert uploaded().values == uniform([0.2, 0.25])
     del first, second
     assert not uploaded(large).alerts
 
@@ -409,23 +453,23 @@ def test_the_memory_for_uploads_is_bounded_and_is_freed_when_a_visitor_leaves(mo
 def test_a_result_is_pushed_and_until_then_no_number_shows(workers):
     screen = upload(Live(), TABLE)
     assert (screen.values, screen.data("certificate.json")) == (NOTHING, None)
-    assert screen.settled().values == uniform([0.25, 0.5])
+    assert screen.settled().values == uniform([0.2, 0.25])
     assert screen.updates[-1]["answers"] == ""
     tick(screen.act("delta", "0.1"), "a is a classifier").act("delta", "0.2")
     assert (screen.values, ticked(screen)) == (NOTHING, ["label is the label", "b is a classifier"])
     assert screen.select(".withheld .answer")
-    assert screen.settled().values == uniform([0.5], delta=0.2)
+    assert screen.settled().values == only_b(delta=0.2)
 
 
 def test_small_tables_and_clicks_do_not_wait_for_a_large_one(workers, tmp_path):
     results._LARGE_TABLES.submit(partial(hold_until, tmp_path / "go"))  # noqa: SLF001
     copies = uploads.SMALL // len(ROWS) + 1
     large = upload(Live(), b"label,a,b\n" + ROWS * copies)
-    assert upload(Live(), TABLE).settled().values == uniform([0.25, 0.5])
+    assert upload(Live(), TABLE).settled().values == uniform([0.2, 0.25])
     assert large.turns.empty()
     assert large.press("Use a paper's numbers").values == PAPER
     (tmp_path / "go").touch()
-    assert large.press("Back to t.csv").settled().values == uniform([0.25, 0.5], 100 * copies)
+    assert large.press("Back to t.csv").settled().values == uniform([0.2, 0.25], 100 * copies)
 
 
 @pytest.mark.slow
@@ -436,7 +480,7 @@ def test_a_killed_worker_gives_a_notice_and_another_try_works(workers, monkeypat
         patch.setattr(results.TableJob, "__reduce__", lambda _: (os._exit, (1,)))
         assert "stopped before it finished" in upload(screen, TABLE).settled().alerts[0]
     assert screen.values == values
-    assert screen.press("Try again").settled().values == uniform([0.25, 0.5])
+    assert screen.press("Try again").settled().values == uniform([0.2, 0.25])
 
 
 def test_an_unexpected_exception_gives_a_notice_and_the_page_goes_on(monkeypatch, caplog):
@@ -445,7 +489,7 @@ def test_an_unexpected_exception_gives_a_notice_and_the_page_goes_on(monkeypatch
         screen = uploaded()
     assert screen.alerts[0].startswith("t.csv: the work failed (IndexError)")
     assert "IndexError" in caplog.text
-    assert screen.press("Try again").values == uniform([0.25, 0.5])
+    assert screen.press("Try again").values == uniform([0.2, 0.25])
 
 
 def test_importing_the_view_does_not_import_pandas():

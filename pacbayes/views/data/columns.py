@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pacbayes.formats.columns import folded
-from pacbayes.formats.settings import Settings
+from pacbayes.tables.names import folded
+from pacbayes.tables.questions import Columns, Question
+from pacbayes.tables.settings import Settings
 
 _FIRST, _LAST, _FLAGGED = 100, 10, 20  # how many columns are shown, of each kind
 
@@ -15,7 +16,7 @@ _FIRST, _LAST, _FLAGGED = 100, 10, 20  # how many columns are shown, of each kin
 class Column(NamedTuple):
     position: int
     name: str
-    role: str  # label, classifier, doubtful or out
+    role: str  # label, classifier, doubtful, out or unknown
     cells: list[str]  # the first three
 
 
@@ -30,13 +31,19 @@ def joined(names: Iterable[str]) -> str:
     return text.getvalue()
 
 
+def with_roles(columns: list[Column], found: Columns, questions: Iterable[Question] = ()) -> list[Column]:
+    roles = dict.fromkeys(found.classifiers, "classifier") | {found.label: "label"}
+    roles |= {question.column: "doubtful" for question in questions}
+    return [each._replace(role=roles.get(each.name, "out")) for each in columns]
+
+
 def with_choices(columns: Sequence[Column], settings: Settings) -> list[Column]:
     """With the visitor's choices on top, so that a click shows before the table is read again."""
     chosen = dict.fromkeys(map(folded, settings.keep), "classifier")
     chosen |= dict.fromkeys(map(folded, settings.ignore), "out")
     if settings.label:
         chosen[folded(settings.label)] = "label"
-        columns = [each._replace(role="classifier") if each.role == "label" else each for each in columns]
+        columns = [each._replace(role="unknown") if each.role == "label" else each for each in columns]
     return [each._replace(role=chosen.get(folded(each.name), each.role)) for each in columns]
 
 
@@ -47,13 +54,13 @@ def shown(columns: Sequence[Column]) -> list[Column]:
     return [each for each in columns if each.position in wanted]
 
 
-def with_role(settings: Settings, columns: Sequence[Column], role: str, *names: str) -> Settings:
-    """Changes only these columns. It also drops any name that a link brought and this table lacks."""
-    others = {folded(column.name) for column in columns} - set(map(folded, names))
-    ignore = tuple(name for name in settings.ignore if folded(name) in others)
-    keep = tuple(name for name in settings.keep if folded(name) in others)
+def with_role(settings: Settings, columns: Sequence[Column], role: str, name: str) -> Settings:
+    """Changes only this column. It also drops any name that a link brought and this table lacks."""
+    others = {folded(column.name) for column in columns} - {folded(name)}
+    ignore = tuple(each for each in settings.ignore if folded(each) in others)
+    keep = tuple(each for each in settings.keep if folded(each) in others)
     if role == "label":
-        return replace(settings, label=names[0], losses=False, ignore=ignore, keep=keep)
+        return replace(settings, label=name, losses=False, scores=False, ignore=ignore, keep=keep)
     if role == "out":
-        return replace(settings, ignore=ignore + names, keep=keep)
-    return replace(settings, ignore=ignore, keep=keep + names)
+        return replace(settings, ignore=(*ignore, name), keep=keep)
+    return replace(settings, ignore=ignore, keep=(*keep, name))

@@ -4,24 +4,26 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pacbayes.formats.columns import ColumnRoles
 from pacbayes.formats.record import Record
-from pacbayes.formats.report import Report, report
-from pacbayes.formats.settings import Refusal, Settings
-from pacbayes.views.data.columns import Column, with_choices
-from pacbayes.views.data.uploads import SMALL, File, example
+from pacbayes.maths.errors import InputError
+from pacbayes.tables.questions import Questions
+from pacbayes.tables.report import Report, Table, report
+from pacbayes.tables.settings import Settings
+from pacbayes.views.data.columns import Column, with_choices, with_roles
+from pacbayes.views.data.uploads import MAX_UPLOAD, SMALL, File, example
 from pacbayes.web.workers import Workers
 
 _KEPT = 6  # results, so that Back seldom waits
 _SMALL_TABLES, _LARGE_TABLES = Workers(), Workers()  # one of each kind at a time bounds the memory
 # This process's last table, so that another δ costs no second reading. Only the same bytes find it.
-_LAST: dict[tuple[str, Settings], tuple[list[Column], Any]] = {}
+_LAST: dict[tuple[str, str, Settings], tuple[list[Column], Table | ValueError]] = {}
 
 
-def workers_for(size: int) -> Workers:
-    return _SMALL_TABLES if size <= SMALL else _LARGE_TABLES
+def workers_for(size: int, name: str = "") -> Workers:
+    is_packed = name.lower().endswith((".xlsx", ".parquet"))  # so its size says little
+    return _LARGE_TABLES if size > SMALL or is_packed else _SMALL_TABLES
 
 
 def import_pandas() -> None:
@@ -44,39 +46,37 @@ class TableJob:
     optimise_vote: bool
 
     def __call__(self) -> TableResult:
-        if (key := (self.file.sha256, self.settings)) not in _LAST:
+        key = self.file.name, self.file.sha256, self.settings
+        if key not in _LAST:
             _LAST.clear()
             _LAST[key] = _read(self.file, self.settings)
         columns, table = _LAST[key]
         if isinstance(table, ValueError):
             return TableResult(columns, problem=table)
-        certified = report(table, self.delta, self.optimise, self.optimise_vote, self.file.name)
+        try:
+            certified = report(table, self.delta, self.optimise, self.optimise_vote)
+        except InputError as error:
+            return TableResult(columns, problem=error)
         return TableResult(columns, certified)
 
 
-def _read(file: File, settings: Settings) -> tuple[list[Column], Any]:
-    """The columns, with the roles that the reader found by itself; and the table, or why there is none."""
-    from pacbayes.formats.sheet import Sheet  # these bring pandas, which is slow to import
-    from pacbayes.formats.table import read_rows
+def _read(file: File, settings: Settings) -> tuple[list[Column], Table | ValueError]:
+    """The columns, with their roles as far as they are known; and the table, or why there is none."""
+    from pacbayes.tables.steps import read_cells, read_losses  # these bring pandas, which is slow to import
 
-    sheet = roles = None
-    try:
-        sheet = Sheet(b"".join(file.chunks), settings)
-        roles = ColumnRoles(sheet.header, settings)
-        read: Any = read_rows(sheet, roles, file.sha256)
-    except ValueError as error:
-        read, error.__context__ = error.with_traceback(None), None  # or they would keep the file in memory
-    if not sheet:
-        return [], read
-    out = dict.fromkeys(roles.left_out.keys() - roles.ignored if roles else (), "out")
-    found = out | {roles.label: "label"} if roles else {}
-    doubtful = read.columns if isinstance(read, Refusal) else ()
     columns = []
-    for position, name in enumerate(sheet.header.shown_names):
-        role = "doubtful" if name in doubtful else found.get(position, "classifier")
-        cells = [row[position][:80] if position < len(row) else "" for row in sheet.header.first_rows[:3]]
-        columns.append(Column(position, name, role, cells))
-    return columns, read
+    try:
+        cells = read_cells(file.name, b"".join(file.chunks), settings, MAX_UPLOAD)
+        for position, each in enumerate(cells.columns):
+            first_cells = [each.text(row)[:80] for row in range(min(3, len(cells.lines)))]
+            columns.append(Column(position, each.name, "unknown", first_cells))
+        table = read_losses(cells, settings)
+    except ValueError as error:
+        error.__traceback__ = error.__context__ = None  # or they would keep the file in memory
+        if isinstance(error, Questions):
+            columns = with_roles(columns, error.columns, error.questions)
+        return columns, error
+    return with_roles(columns, table.columns), table
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,17 +108,21 @@ class Results:
 
     def of_table(self, job: TableJob, paper: Shown) -> Shown:
         result, good = self._find(job), self._good
+        is_refused = result is not None and result.problem is not None
         # A refused choice of columns shows no result: the one before it would pass for this table's.
         is_new_upload = job.file is not example() and job.file is not good.file
-        if not (result and result.problem and good.record and is_new_upload):
+        if not (is_refused and is_new_upload and good.record):
             shown = self._shown(job)
         elif good.job:  # with today's δ and posterior
             shown = self._shown(replace(job, file=good.job.file, settings=good.job.settings))
         else:
             shown = paper
-        columns = self._last.columns if self._last.job and self._last.job.file is job.file else ()
-        columns = with_choices(result.columns if result else columns, job.settings)
-        self._last = replace(shown, job=job, result=result, columns=columns)
+        columns: Sequence[Column] = ()
+        if result:
+            columns = result.columns
+        elif self._last.job and self._last.job.file is job.file:
+            columns = self._last.columns
+        self._last = replace(shown, job=job, result=result, columns=with_choices(columns, job.settings))
         if result and result.report:
             self._good = self._last
         return self._last
@@ -126,7 +130,8 @@ class Results:
     def _shown(self, job: TableJob) -> Shown:
         if result := self._find(job):
             return Shown(result.report.record if result.report else None, job.file, result.report)
-        return Shown(None, job.file, self._good.report if self._good.file is job.file else None, awaited=job)
+        last_report = self._good.report if self._good.file is job.file else None
+        return Shown(file=job.file, report=last_report, awaited=job)
 
     def _find(self, job: TableJob) -> TableResult | None:
         if job.file is example() and job not in self._results:  # quick enough for a link's first HTML
@@ -143,7 +148,10 @@ class Results:
             cause = f"the work failed ({type(error).__name__}); the server's log has the cause"
             result = TableResult([], problem=ValueError(cause), crashed=True)
         self._results = dict(list(self._results.items())[1 - _KEPT :])
-        self._results[(job.file, job.settings) if result.problem and not result.crashed else job] = result
+        if result.problem and not result.crashed:  # another δ would be refused too
+            self._results[job.file, job.settings] = result
+        else:
+            self._results[job] = result
 
     def forget(self) -> None:
         """All but the last good result: the others may have crashed, and they keep their files in memory."""

@@ -7,6 +7,8 @@ from functools import cache
 from importlib.resources import files
 from weakref import WeakSet
 
+from pacbayes.formats.text import too_large
+
 SMALL = 2**21  # bytes: such a file is read in a moment, and never waits for a larger one
 MAX_UPLOAD = 50 * 2**20
 MAX_HELD = 2**30  # by all the visitors of one process; past it, only small files are taken
@@ -50,8 +52,7 @@ class Uploads:
     def begin(self, name: str, size: int) -> None:
         self.incoming = None
         if size > MAX_UPLOAD:
-            cause = f"the file is larger than the limit of {MAX_UPLOAD // 2**20} MB"
-            raise ValueError(f"{name}: {cause}. Use the command pacbayes certify-table")
+            raise ValueError(f"{name}: {too_large(MAX_UPLOAD)}. Use the command pacbayes certify-table")
         self.incoming, self._size, self._hash = File(name), size, hashlib.sha256()
         _HELD.add(self.incoming)
 

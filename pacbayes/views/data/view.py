@@ -1,9 +1,10 @@
 """The "Your data" view: a certificate for an uploaded table, the example table, or a paper's numbers."""
 
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,11 +13,12 @@ import param
 from pacbayes.formats.numbers import format_value
 from pacbayes.formats.presets import MAX_N
 from pacbayes.formats.record import Record, record
-from pacbayes.formats.settings import DoubtfulColumns, Refusal, Settings
 from pacbayes.maths.certificate import assumptions
 from pacbayes.maths.errors import Field, InputError, error_text, with_names
 from pacbayes.plots.kl_plot import kl_marks
 from pacbayes.state import link
+from pacbayes.tables.questions import Questions
+from pacbayes.tables.settings import Settings
 from pacbayes.views.data import columns
 from pacbayes.views.data.results import Results, Shown, TableJob, TableResult, import_pandas, workers_for
 from pacbayes.views.data.uploads import MAX_UPLOAD, File, Uploads, example
@@ -25,15 +27,19 @@ from pacbayes.web.view import Context, View, action
 
 _PAPER = ("data_gibbs_loss", "data_kl_divergence", "data_n", "data_draws", "data_draws_delta")
 _LISTS = ("ignore", "classifiers", "classes", "where", "keep")  # of `Settings`; a link has data_ before each
-_CHOICES = ("data_label", "data_losses", *(f"data_{name}" for name in _LISTS))
+_VALUES = ("label", "losses", "scores", "independent", "candidates")  # the rest of `Settings`
+_CHOICES = tuple(f"data_{name}" for name in _LISTS + _VALUES)
 _OPTIMISE = ("data_optimise", "data_optimise_vote")
+_KINDS = ("data_losses", "data_scores")
+_SHOWN_QUESTIONS = 30  # the others follow as these are answered
 _SOURCE = ("data_example", "data_file", "data_hash")
 
 # What the reader's messages call the controls.
 _WORDS = {
     "label": "the “Label” row",
     "ignore": "the “Classifier” row",
-    "classifiers": "“Keep as classifiers”",
+    "classifiers": "the “Classifier” row",
+    "candidates": "“Candidates”",
     "losses": "“The cells are losses”",
     "class": "“Real classes”",
     "where": "“Only rows with”",
@@ -49,6 +55,9 @@ class DataView(View):
 
     data_label = param.String("")
     data_losses = param.Boolean(False, label="The cells are losses")
+    data_scores = param.Boolean(False, label="The cells are scores")
+    data_independent = param.Boolean(False, label="The rows are independent and unseen")
+    data_candidates = param.Integer(None, bounds=(1, MAX_N), allow_None=True, label="Candidates")
     data_ignore = param.String("")
     data_classifiers = param.String("")
     data_keep = param.String("")
@@ -71,7 +80,8 @@ class DataView(View):
         self._uploads, self._results = Uploads(), Results()
         self._chosen: dict[str, dict[str, Any]] = {}  # the last choices for each upload, by its hash
         super().__init__(**parameters)  # type: ignore[no-untyped-call]
-        self.param.watch(self._optimise_for_one_only, list(_OPTIMISE))
+        for switches in _OPTIMISE, _KINDS:
+            self.param.watch(partial(self._allow_only_one, switches), list(switches))
         self._refresh()
 
     # Choosing what to certify
@@ -135,43 +145,47 @@ class DataView(View):
         if short_hash != self.data_hash:
             fields |= self._chosen.get(short_hash, {})
         self.param.update(fields)
-        self.visit.clear_error("data_classes", "data_where", *(_PAPER if file else ()))
+        self.visit.clear_error("data_classes", "data_where", "data_candidates", *(_PAPER if file else ()))
         self._refresh()  # the same file, sent again, changes no field
 
-    def _optimise_for_one_only(self, *events: param.parameterized.Event) -> None:
+    def _allow_only_one(self, switches: tuple[str, ...], *events: param.parameterized.Event) -> None:
         if events[0].new:
-            self.param.update({name: name == events[0].name for name in _OPTIMISE})
+            self.param.update({name: name == events[0].name for name in switches})
 
     # Choosing columns
 
     @action
     def column(self, value: str, what: str, position: str = "") -> None:
-        """Choose the "label", tick a "classifier", settle the "doubtful" ones, take a "fix", or "forget"."""
+        """Choose the "label", tick a "classifier", keep the rows "where" it has a value, or "forget"."""
         if not (job := self.shown.job):
             return
-        marked, refusal, settings = self.shown.columns, self.shown.refusal, job.settings
+        marked, settings = self.shown.columns, job.settings
         names = {str(column.position): column.name for column in marked}
-        role = "classifier" if value == "1" else "out"
         if what == "label" and value in names:
             settings = columns.with_role(settings, marked, "label", names[value])
         elif what == "classifier" and position in names:
-            settings = columns.with_role(settings, marked, role, names[position])
-        elif what == "doubtful" and isinstance(refusal, DoubtfulColumns):
-            settings = columns.with_role(settings, marked, role, *refusal.columns)
-        elif what == "fix" and isinstance(refusal, Refusal):
-            settings = {fix.title: fix.settings for fix in refusal.fixes}.get(value, settings)
+            settings = columns.with_role(
+                settings, marked, "classifier" if value == "1" else "out", names[position]
+            )
+        elif what == "where" and position in names:
+            conditions = (*settings.where, f"{names[position]}={value}")
+            settings = replace(settings, where=tuple(dict.fromkeys(conditions)))
+        elif what == "independent":
+            settings = replace(settings, independent=True)
         elif what == "forget":
             settings = Settings()
         texts = {f"data_{name}": columns.joined(getattr(settings, name)) for name in _LISTS}
-        texts |= {"data_label": settings.label or "", "data_losses": format_value(settings.losses)}
+        texts |= {f"data_{name}": format_value(getattr(settings, name)) for name in _VALUES}
         if link.read(self, texts | {"data_hash": job.file.short_hash}):
             raise ValueError("A link cannot hold so many names. Use the command pacbayes certify-table")
 
     def _settings(self, file: File) -> Settings:
         if self.data_hash != file.short_hash:
             return Settings()
-        lists = {name: columns.split(getattr(self, f"data_{name}")) for name in _LISTS}
-        return Settings(self.data_label or None, self.data_losses, **lists)
+        values = {name: getattr(self, f"data_{name}") for name in _VALUES}
+        for name in _LISTS:
+            values[name] = columns.split(getattr(self, f"data_{name}"))
+        return Settings(**values)
 
     # From the link to a result
 
@@ -187,11 +201,12 @@ class DataView(View):
             shown = self._results.of_table(job, self._paper(delta))
         else:
             shown = self._results.without_table(Shown() if self.data_file else self._paper(delta))
-        running, self.shown = self.shown.awaited if self.busy else None, shown
+        running = self.shown.awaited if self.busy else None
+        self.shown = shown
         if not shown.awaited:
             self.cancel()
         elif (job := shown.awaited) != running:
-            self.compute(workers_for(job.file.size), job, partial(self._finished, job))
+            self.compute(workers_for(job.file.size, job.file.name), job, partial(self._finished, job))
 
     def _paper(self, delta: float) -> Shown:
         names = _PAPER if self.data_draws else _PAPER[:3]
@@ -237,7 +252,8 @@ class DataView(View):
         chosen = any(getattr(self, name) for name in _CHOICES)
         return self._context() | {
             "problem": refusal and error_text(refusal, _WORDS),
-            "doubtful": isinstance(refusal, DoubtfulColumns),
+            "questions": refusal.questions[:_SHOWN_QUESTIONS] if isinstance(refusal, Questions) else (),
+            "positions": {column.name: column.position for column in self.shown.columns},
             "cautions": [with_names(each, _WORDS) for each in report.cautions] if report else [],
             "awaiting": chosen and not self.data_hash,
         }
@@ -245,7 +261,9 @@ class DataView(View):
     @param.depends("shown")
     def preview(self) -> Context:
         shown = self.shown
-        messages = [shown.refusal.args] if shown.refusal else shown.report.cautions if shown.report else []
+        messages = shown.report.cautions if shown.report else ()
+        if shown.refusal:  # questions have buttons of their own
+            messages = () if getattr(shown.refusal, "questions", ()) else (shown.refusal.args,)
         return self._context() | {
             "columns": columns.shown(shown.columns),
             "chosen": shown.job and shown.job.settings != Settings(),
@@ -258,14 +276,19 @@ class DataView(View):
         if not current or "posterior" not in current.inputs:
             return readout_context(current.certificate if current else None)
         posterior, errors = current.inputs["posterior"], current.inputs["errors"]
-        vectors = {"posterior": posterior, "errors": errors, "prior": [1 / len(errors)] * len(errors)}
+        prior = [1 / current.inputs["candidates"]] * len(errors)
+        vectors = {"posterior": posterior, "errors": errors, "prior": prior}
         return readout_context(current.certificate, vectors=vectors, error_name="error on the table")
 
     @param.depends("shown")
     def result(self) -> Context:
         shown, current = self.shown, self._current()
-        placed = shown.report.record if shown.report else shown.record
-        assumed = shown.report.assumptions if shown.report else placed and assumptions(placed.certificate)
+        if shown.report:
+            placed: Record | None = shown.report.record
+            assumed: Sequence[str] = shown.report.assumptions
+        else:
+            placed = shown.record
+            assumed = assumptions(placed.certificate) if placed else ()
         return {
             "record": placed,
             "json": current and current.to_json(),

@@ -3,15 +3,14 @@
 import json
 import math
 import re
-import shlex
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import beta
 
 from tests.running import ROOT
+from tests.tables.making import bound
 
 RNG = np.random.default_rng(0)
 Y = np.arange(500) % 2
@@ -22,80 +21,35 @@ def wrong_on(y, share):
     return np.where(np.arange(y.size) < share * y.size, 1 - y, y)
 
 
-def bound(mistakes, n, delta=0.05):
-    return beta.ppf(1 - delta, mistakes + 1, n - mistakes)
-
-
-@pytest.fixture
-def run(command, tmp_path):
-    def certify_table(table, *flags):
-        text = table if isinstance(table, str) else table.to_csv(index=False)
-        (tmp_path / "t.csv").write_text(text, encoding="utf-8")
-        return command("certify-table", tmp_path / "t.csv", *flags)
-
-    return certify_table
-
-
-@pytest.fixture
-def follow(command):
-    """The saved certificate of each command that a refusal suggests, or that its refusal then suggests."""
-
-    def run_suggestions(refusal):
-        assert refusal.exit_code == 2
-        lines = re.findall(r"(?m)^  pacbayes (.*)$", refusal.stderr)
-        results = [command(*shlex.split(line), "--json") for line in lines]
-        return [
-            saved
-            for r in results
-            for saved in (run_suggestions(r) if r.exit_code else [json.loads(r.stdout)])
-        ]
-
-    return run_suggestions
-
-
-@pytest.mark.parametrize(
-    ("column", "values"),
-    [
-        ("split", ["train", "test"]),
-        ("Set", ["Training", "Holdout"]),
-        ("x", ["train", "val"]),
-        ("is_train", [1, 0]),
-    ],
-)
-@pytest.mark.parametrize("flags", [[], ["--classifiers", "y_pred"]])
-def test_training_rows_are_refused_and_the_suggestion_keeps_the_others(run, follow, column, values, flags):
-    y = np.arange(1000) % 2
-    table = pd.DataFrame({column: np.repeat(values, [800, 200]), "y_true": y, "y_pred": y})
-    table.loc[800:, "y_pred"] = wrong_on(y[800:], 0.3)
-    (saved,) = follow(run(table, *flags))
-    assert saved["inputs"]["where"] == [f"{column}={values[1]}"]
-    assert saved["uniform_vote"]["holdout_bound"] == pytest.approx(bound(60, 200))
-    ignored = run(table, "--ignore", column)
-    assert ignored.exit_code == 0
-    assert f"Column {column!r} marks training rows" in ignored.stdout
-
-
 @pytest.mark.parametrize("names", [("row_id", "model"), ("example", "setup"), ("row_id", "setup")])
-def test_examples_that_repeat_under_several_models_are_not_one_test_set(run, follow, names):
+def test_examples_that_repeat_under_several_models_are_not_one_test_set(refusal, saved, names):
+    errors = {"svm": 0.1, "tree": 0.2, "knn": 0.3}
     table = pd.concat(
         pd.DataFrame({names[0]: np.arange(500), names[1]: name, "y_true": Y, "y_pred": wrong_on(Y, share)})
-        for name, share in (("svm", 0.1), ("tree", 0.2), ("knn", 0.3))
+        for name, share in errors.items()
     )
-    found = follow(run(table))
-    assert [(each["n"], each["inputs"]["errors"]) for each in found] == [(500, [e]) for e in (0.1, 0.2, 0.3)]
-    assert run(table, "--ignore", names[0]).exit_code == 2 or names[1] == "setup"
+    for ignored, asked in names, names[::-1]:
+        assert f"{asked}: " in refusal(table, "--ignore", ignored)
+    for name, error in errors.items():
+        inputs = saved(table, "--where", f"{names[1]}={name}")["inputs"]
+        assert (inputs["n"], inputs["errors"]) == (500, [error])
 
 
-def test_an_id_that_repeats_is_refused_with_its_lines(run, follow):
-    table = pd.DataFrame({"patient_id": np.arange(500) // 5, "label": Y, "a": wrong_on(Y, 0.1)})
-    assert follow(refusal := run(table)) == []
-    assert "lines 2 and 3" in refusal.stderr
-    assert "same value" in run(table, "--ignore", "patient_id").stdout
+def test_an_id_that_repeats_even_once_is_a_question(refusal):
+    table = pd.DataFrame({"patient": [7, *range(1, 500)], "label": Y, "a": wrong_on(Y, 0.1)})
+    assert "patient: 7, 2 rows" in refusal(table)
 
 
 def test_conditions_combine_and_a_wrong_one_is_named(run):
-    table = pd.DataFrame({"site": np.repeat(list("ab"), 250), "day": Y, "label": Y, "m": wrong_on(Y, 0.1)})
-    assert json.loads(run(table, "--where", "site=a", "--where", "Day=1", "--json").stdout)["n"] == 125
+    table = pd.DataFrame(
+        {
+            "site": np.repeat(list("ab"), 250),
+            "day": np.arange(500) // 2 % 2,
+            "label": Y,
+            "m": wrong_on(Y, 0.1),
+        }
+    )
+    assert json.loads(run(table, "--where", "site=a", "--where", "Day=1", "--json").stdout)["n"] == 124
     for condition, cause in (
         ("site=c", "no row has that value"),
         ("place=a", "no such column"),
@@ -104,14 +58,11 @@ def test_conditions_combine_and_a_wrong_one_is_named(run):
         assert re.search(f"--where.*{cause}", run(table, "--where", condition).stderr)
 
 
-def test_a_model_named_label_is_not_taken_for_the_truth(run, follow):
+def test_a_model_named_label_is_not_taken_for_the_truth(run, saved):
     guess = wrong_on(Y, 0.3)
-    refusal = run(pd.DataFrame({"ground_truth": Y, "label": guess, "m2": guess, "m3": guess}))
-    assert "ground_truth, label" in refusal.stderr
-    (line,) = re.findall(r"--label \w+", refusal.stderr)
-    assert line == "--label ground_truth"
-    (saved,) = follow(refusal)
-    assert saved["gibbs_loss"] == pytest.approx(0.3)
+    table = pd.DataFrame({"ground_truth": Y, "label": guess, "m2": guess, "m3": guess})
+    assert "ground_truth, label. Choose one with --label" in run(table).stderr
+    assert saved(table, "--label", "ground_truth")["gibbs_loss"] == pytest.approx(0.3)
 
 
 @pytest.mark.parametrize("header", ["Verlust, Modell A", "Verlust,Modell A"])
@@ -121,7 +72,7 @@ def test_a_decimal_comma_never_splits_a_loss(run, header, flags):
     if header.count(", ") and not flags:
         assert json.loads(result.stdout)["gibbs_loss"] == pytest.approx(0.5)
     else:
-        assert (result.exit_code, "pacbayes certify-table" in result.stderr) == (2, False)
+        assert result.exit_code == 2
 
 
 @pytest.mark.parametrize("marker", ["NaN", "", "#DIV/0!"])
@@ -129,7 +80,7 @@ def test_a_missing_loss_counts_as_one(run, marker):
     table = ",a\n" + "".join(f"{i},{marker if i % 2 else 0.1}\n" for i in range(200))
     result = run(table, "--losses", "--json")
     assert json.loads(result.stdout)["gibbs_loss"] == pytest.approx(0.55)
-    assert "100 rows, from line 3" in result.stderr
+    assert re.search("100 missing values.*line 3", result.stderr)
 
 
 LOSSES = pd.DataFrame(RNG.random((50, 2)), columns=["a", "b"])
@@ -156,7 +107,7 @@ CLASSES = pd.DataFrame({"label": Y, "a": wrong_on(Y, 0.15), "b": wrong_on(Y, 0.2
 def test_a_summary_row_is_refused_with_its_line(run, table, flags, line, index):
     result = run(table.to_csv(index=index), *flags)
     assert result.exit_code == 2
-    assert re.search(rf"line ({line}|{line + 1})\b.*summar", result.stderr)
+    assert re.search(rf"line ({line}|{line + 1}|{line + 2})\b.*summar", result.stderr)
 
 
 # The default markers are those listed in the documentation of `pandas.read_csv`.
@@ -167,15 +118,14 @@ PANDAS = "#N/A|#N/A N/A|#NA|-1.#IND|-1.#QNAN|-NaN|-nan|1.#IND|1.#QNAN|<NA>|N/A|N
     "marker", [*PANDAS.split("|"), "#Н/Д", "#NV", "#ЗНАЧ!", "#¡VALOR!", "#N/D", "Err:502"]
 )
 def test_a_missing_value_is_never_a_right_answer(run, marker):
-    table = "label,a\n" + f"{marker},{marker}\n" * 900 + "1,0\n0,0\n" * 50
+    table = "label,a\n" + f"{marker},{marker}\n" * 900 + "1,0\n0,0\n1,1\n1,1\n" * 25
     assert json.loads(run(table, "--json").stdout)["uniform_vote"]["holdout_bound"] == pytest.approx(
-        bound(50, 100)
+        bound(25, 100)
     )
 
 
-def test_the_index_of_a_second_reset_is_not_a_classifier(run, follow):
-    (saved,) = follow(run(CLASSES.reset_index().reset_index()))
-    assert saved["inputs"]["classifiers"] == ["a", "b"]
+def test_the_index_of_a_second_reset_is_not_a_classifier(saved):
+    assert saved(CLASSES.reset_index().reset_index())["inputs"]["classifiers"] == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -206,10 +156,10 @@ def test_one_classifier_gets_one_bound_by_its_name_and_one_for_each_class(run):
 
 
 def test_a_worthless_bound_says_so(run):
-    report = run("label,a\n" + "0,0\n" * 980 + "1,0\n" * 20).stdout
+    report = run("label,a\n" + "0,0\n" * 980 + "1,0\n" * 20, "--classifiers", "a").stdout
     assert "commonest class" in report
     assert "single class" in report
-    assert "guarantees nothing" in run("label,a\n" + "0,1\n1,0\n" * 9).stdout
+    assert "guarantees nothing" in run("label,a\n" + "0,1\n1,0\n" * 9, "--classifiers", "a").stdout
 
 
 def test_the_usual_report_fits_forty_lines_of_a_terminal(command):
@@ -228,9 +178,10 @@ def test_verify_checks_the_best_classifier_and_each_class(run, command, tmp_path
 
 
 @pytest.mark.parametrize("path", sorted(SAVED.glob("predictions-*")), ids=lambda path: path.name)
-def test_predictions_as_r_and_calc_save_them(command, follow, path):
+def test_predictions_as_r_and_calc_save_them(command, path):
     """saved/make.sh has the commands that wrote them."""
-    (saved,) = follow(command("certify-table", path))
+    assert "split: test" in command("certify-table", path).stderr
+    saved = json.loads(command("certify-table", path, "--where", "split=test", "--json").stdout)
     assert (saved["n"], saved["inputs"]["classifiers"]) == (4, ["tree", "forest"])
     assert saved["inputs"]["errors"] == [0.25, 0.25]
 
@@ -244,8 +195,3 @@ def test_losses_as_r_and_calc_save_them(command, path):
 def test_rows_that_nearly_match_a_condition_are_not_left_out_in_silence(run):
     table = CLASSES.assign(split=["test"] * 499 + ["Test"])
     assert "'Test' are left out" in run(table, "--where", "split=test").stdout
-
-
-def test_keeping_one_of_several_classifiers_draws_a_caution_about_the_choice(run):
-    assert "δ/G" in run(CLASSES, "--classifiers", "a").stdout
-    assert "δ/G" not in run(CLASSES.rename(columns={"b": "fold"}), "--classifiers", "a").stdout

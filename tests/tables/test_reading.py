@@ -1,25 +1,33 @@
+"""Files as people save them. These tables are too small to show any skill, so their classifiers are named."""
+
 import csv
 import io
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from pacbayes.formats import cells, sheet
-from pacbayes.formats.report import report
-from pacbayes.formats.settings import DoubtfulColumns, Settings
-from pacbayes.formats.table import read_table
 from pacbayes.maths.errors import with_names
+from pacbayes.tables.questions import Questions
+from pacbayes.tables.report import report
+from pacbayes.tables.settings import Settings
+from pacbayes.tables.steps import read_cells, read_losses
 
 CLEAN = "label,a,b,c\n1,1,2,1\n2,2,2,0\n0,1,0,0\n"
+WITH_GROUPS = "label,a,{}\n1,1,0\n2,2,1\n0,1,0\n"
 WRONG = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
 
 
 ROWS = "1,0,1\n0,1,1\n" * 50
 
 
-def read(text, **settings):
-    return read_table(text.encode(), Settings(**settings))
+def read(text, classifiers=("*",), **choices):
+    settings = Settings(classifiers=classifiers, **choices)
+    data = text if isinstance(text, bytes) else text.encode()
+    cells = read_cells("t.csv", data, settings)
+    letters = tuple(column.name for column in cells.columns if column.name in ("a", "b", "c"))
+    return read_losses(cells, replace(settings, keep=letters))
 
 
 def cautions(table):
@@ -69,7 +77,7 @@ def named(first, second, third):
     ],
 )
 def test_files_as_people_save_them_read_the_same(data):
-    table = read_table(data)
+    table = read(data)
     assert table.columns.classifiers == ("a", "b", "c")
     assert table.losses.tolist() == WRONG
 
@@ -80,7 +88,7 @@ def test_files_as_people_save_them_read_the_same(data):
         ("a;b\n0,25;1\n0;0,5\n", [[0.25, 1], [0, 0.5]]),
         (",0,1\n0,True,False\n1,FALSE,FALSE\n".replace(",0,1", ",a,b"), [[1, 0], [0, 0]]),
         ("0,1,2\n1,0,1\n", [[1, 0, 1]]),
-        ("only\n0.5\n\n25%\n", [[0.5], [0.25]]),
+        ("only\n0.5\n25%\n", [[0.5], [0.25]]),
         ("rf (d=3; n=10),b\n1/4,0\n", [[0.25, 0]]),
         ("a,b\n0,1\nNaN,#N/A\n1,0\n", [[0, 1], [1, 1], [1, 0]]),
         ("a;b\n1,000;25%\n", [[1, 0.25]]),
@@ -100,13 +108,12 @@ def test_losses(text, losses):
         ("", "label", "the file is empty"),
         ("PK\x03\x04\0\0", "label", "not plain text"),
         ("label,a\n\n", "label", "no rows below the header"),
-        (CLEAN.replace("label", "kind"), "", "no column is named 'label'.*line 1, has kind, a, b, c"),
-        ("y,target,a\n1,1,1\n", "", "true classes: y, target"),
+        (CLEAN.replace("label", "kind"), "", "no column is named 'label'. The table has kind, a, b, c"),
+        ("y,target,a\n1,1,1\n0,1,1\n", "", "true classes: y, target"),
         (",kind,a\n0,y,n\n1,n,n\n2,y,y\n", "", "no column is named 'label'"),
         ("kind,a,b\nx,y,z\ny,y,z\n", "", "no column is named 'label'"),
-        ("label,actual,a\n1,1,1\n0,0,1\n", "", "true classes: label, actual"),
-        ("y,a,a_Correct\n1,1,True\n0,1,False\n", "", "'a_Correct' has a name"),
-        ("label,a,b\n" + ROWS + '1,0,"1\n' + ROWS, "", "line 102 opens a quote that never closes"),
+        ("label,actual,a\n1,1,1\n0,0,1\n0,1,1\n", "", "true classes: label, actual"),
+        ("label,a,b\n" + ROWS + '1,0,"1\n' + ROWS, "", "line 102, a cell spans 101 lines"),
         ("label,a,b\n" + ROWS + '1,0,"1\n' + ROWS + '1,0,1"\n', "", "line 102, a cell spans 102 lines"),
         ("label,a,b\n" + ROWS + '1,"0,1\n' + ROWS + '1,0,"1"\n', "", "line 102, a cell spans 102 lines"),
         ('label,a,"b\n' + ROWS, "", "line 1 opens a quote"),
@@ -120,56 +127,39 @@ def test_losses(text, losses):
         ("label,a,b\n" + ROWS + "Accuracy,0%,50%\n", "", "line 102 .*not an example"),
         ("label,a,b\n(class),(predicted),(predicted)\n" + ROWS, "", "line 2 .*not an example"),
         ("a,b\n0,1\n0,1.2.3\n", None, "line 3, column 'b', holds '1.2.3'"),
-        ("a,b\n0,1/2/3\n", None, "holds '1/2/3'"),
-        ("a,b\n0,0/0\n", None, "holds '0/0'"),
+        ("a,b\n0,1\n0,1/2/3\n", None, "holds '1/2/3'"),
+        ("a,b\n0,1\n0,0/0\n", None, "holds '0/0'"),
         ("label,a,b\n-,-,-\n" + ROWS, "", "line 2 .*not an example"),
-        ("label,a,b\n,x,y\n,y,y\n", "", "line 2, column 'label', is empty"),
+        ("label,a,b\n,x,y\n,y,y\n", "", "'label' holds only missing values"),
+        (CLEAN + ",1,1,1\n", "", "line 5, column 'label', is empty"),
+        (CLEAN + '1,1,1,"1', "", "line 5 opens a quote that never closes"),
         ("a,b\n0,1\n0,-0.5\n", None, "holds '-0.5'"),
         ('label,a\n"x\ny",1\n1,1\n1\n', "", "line 5 has 1 cell"),
-        ('label,a\n"a ""b""",x\n"A ""B""","a ""B"""\n', "", "label is 'a \"b\"'"),
-        ("a,b\n0,0_1\n", None, "holds '0_1'"),
-        ("a,b\n0,1\n1,\n", None, "line 3, column 'b', is empty"),
-        ("Title\n\n" + CLEAN + "\n1,,1,1\n", "label", "line 8, column 'a', is empty"),
+        ("a,b\n0,1\n0,0_1\n", None, "holds '0_1'"),
         (CLEAN + "1,1\n", "label", "line 5 has 2 cells.*line 1, has 4"),
         (CLEAN + "1,1,1,1,1\n", "label", "line 5 has 5 cells"),
-        (CLEAN + "1,1,NaN,1\n", "label", "line 5, column 'b', holds 'NaN', which marks a missing value"),
-        (CLEAN.replace(",c", ",id"), "label", "'id' has the same value in lines 3 and 4"),
-        ("label,a,score\n1,1,0.9\n0,1,0.6\n1,1,1.0\n", "label", "'score' holds probabilities"),
-        (
-            "label,a,n\n" + "".join(f"{i % 2},1,{i}\n" for i in range(9)),
-            "label",
-            "'n' has values that are not classes",
-        ),
-        ("label,a\ncat,Cat\n", "label", "holds 'Cat', but the true classes have 'cat'"),
-        ("label,a\ncat,0\ndog,1\n", "label", "'label' has 'cat' where 'a' has '0'"),
+        (WITH_GROUPS.format("id"), "label", "id: 0, 2 rows"),
+        ("label,a\ncat,cat\ncat,Cat\n", "label", "holds 'Cat', but the true classes have 'cat'"),
+        ("label,a\ncat,0\ndog,1\n", "label", "such as '0', but 'label' has 'cat'"),
         (CLEAN + CLEAN, "label", "line 5 repeats the header"),
-        (CLEAN + "Total,4,4,1\n", "label", "line 5 .*not an example"),
+        (CLEAN + "Total,4,4,1\n", "label", "line 5 is a summary"),
         (",a,b\n0,1,0\n1,0,0\nmean,0.5,0\n", None, "line 4 is a summary"),
-        (CLEAN.replace(",c", ",fold"), "label", "'fold' has a name"),
+        (WITH_GROUPS.format("fold"), "label", "fold: .*has a name"),
         (CLEAN.replace(",c", ",a"), "label", "2 columns named 'a'"),
-        (CLEAN.replace(",c", ","), "label", "'column 4' has values but no name"),
-        ("a,b\n0,1\n0,1.5\n", None, "line 3, column 'b', holds '1.5', which is not a loss"),
-        ("a,b\n0,nan\n", None, "line 2, column 'b', holds 'nan'"),
-        ("My losses\na,b\n0,1\n", None, "line 1"),
-        ("My losses,\na,b\n0,1\n", None, "line 1"),
+        (WITH_GROUPS.format(""), "label", "column 4: 0, 2 rows"),
+        ("a,b\n0,1\n0,1.5\n", None, "line 3, column 'b', holds '1.5', which is not between"),
+        ("My losses\na,b\n0,1\n", None, "line 2.*title"),
+        ("My losses,\na,b\n0,1\n", None, "line 2.*title"),
         ("0.1,0.2,\n0.3,0.4,\n", None, "line 1 holds losses"),
-        ("a,b\n0,5\n1,7\n1,1\n", None, "'b' has many cells that are not losses"),
-        ("a,b,\n0,1,\n0,1,1\n", None, "'column 3' has values but no name"),
+        ("a,b\n0,5\n1,7\n1,1\n", None, "such as '5', which are not between"),
+        ("a,b,\n0,1,\n0,1,1\n1,0,1\n", None, "column 3: 1, 2 rows"),
         ("0,1,0\n1,1,0\n", None, "line 1 holds losses"),
-        ("label,a\n0,1\n", None, "'label' has a name"),
+        ("label,a\n0,1\n1,1\n1,0\n", None, "label: .*has a name"),
     ],
 )
 def test_nothing_is_guessed_in_silence(text, label, message):
     with pytest.raises(ValueError, match=message):
-        read(text, label=label, losses=label is None)
-
-
-def test_what_is_probably_a_mistake_is_pointed_out():
-    never_wrong, stranger = map("".join, read("label,a,copy\n1,1,1\n0,-1,0\n0,0,0\n1,1,1\n").cautions)
-    assert "Never wrong: copy" in never_wrong
-    assert "of a " in stranger
-    assert "'-1' in line 3" in stranger
-    assert read("label,a,b\n" + ROWS).cautions == ()
+        read(text, label=label or "", losses=label is None)
 
 
 @pytest.mark.parametrize("row", ["NaN,NaN,NaN", "NA,NA,NA", "#N/A,#REF!,#DIV/0!", "#VALUE!,,#NAME?"])
@@ -185,7 +175,7 @@ def test_a_marker_is_right_only_as_a_class_that_was_named():
     table = read(text)
     assert table.losses.tolist() == [[1, 1], [0, 1], [0, 0]]
     assert report(table, 0.05).record.uniform_vote.error == 2 / 3
-    assert "line 2, column 'label', the missing value 'NA'" in cautions(table)
+    assert "The true class 'NA' counts as a mistake" in cautions(table)
     assert read(text, classes=("NA",)).losses.tolist() == [[0, 1], [0, 1], [0, 0], [0, 0]]
 
 
@@ -205,34 +195,29 @@ def test_an_outer_row_with_a_label_of_its_own_is_named():
 
 
 def test_a_cell_of_many_lines_is_pointed_out_in_a_column_that_is_left_out():
-    table = read('label,a,note\n1,1,"odd\n0,1,x\n0,1,y"\n1,0,z\n')
+    table = read('label,a,note\n1,1,"odd\nx\n0,1,y"\n1,0,z\n')
     assert "line 2, a cell spans 3 lines" in cautions(table)
 
 
 def test_a_public_file_needs_no_settings():
     header = "Actual,a_Predicted,b_Predicted,a_Correct,b_Correct\n"
-    table = read(header + "cat,cat,dog,Yes,No\ndog,cat,dog,No,Yes\n" * 2)
-    assert table.losses.tolist() == [[0, 1], [1, 0]] * 2
-    assert report(table, 0.05).column_lines == [
+    table = read(
+        header
+        + "cat,cat,dog,Yes,No\ndog,cat,dog,No,Yes\n"
+        + "cat,cat,cat,Yes,Yes\ndog,dog,dog,Yes,Yes\n" * 4,
+        (),
+    )
+    assert table.losses.tolist() == [[0, 1], [1, 0]] + [[0, 0]] * 8
+    assert report(table, 0.05).columns.lines() == [
         "Label: Actual",
         "Classifiers: a_Predicted, b_Predicted",
-        "Left out: a_Correct, b_Correct (no value is a class)",
+        "Left out: a_Correct, b_Correct (marks right and wrong)",
     ]
 
 
 @pytest.mark.parametrize(("cell", "name"), [("rf (d=3; n=10)",) * 2, ('"two\nlines"', "two lines")])
 def test_a_name_may_hold_a_semicolon_or_a_line_break(cell, name):
-    assert read(f"label,{cell},b\n{ROWS}").columns.classifiers == (name, "b")
-
-
-def test_doubtful_columns_are_refused_together_and_ignoring_them_settles_it():
-    text = "id,label,a,fold,rank\n" + "".join(f"{i},{i % 2},1,{i % 3},{i}\n" for i in range(9))
-    with pytest.raises(DoubtfulColumns) as caught:
-        read(text)
-    error = pickle.loads(pickle.dumps(caught.value))
-    assert (error.columns, error.field) == (("id", "fold", "rank"), "ignore")
-    assert read(text, ignore=error.columns).columns.classifiers == ("a",)
-    assert read(text, classifiers=("A", "f*")).columns.classifiers == ("a", "fold")
+    assert read(CLEAN.replace(",a", f",{cell}")).columns.classifiers == (name, "b", "c")
 
 
 def test_columns_can_be_named_and_left_out():
@@ -243,27 +228,6 @@ def test_columns_can_be_named_and_left_out():
         read(CLEAN, ignore=("z",))
     with pytest.raises(ValueError, match=r"classifiers names 'z\*'"):
         read(CLEAN, classifiers=("z*",))
-
-
-def test_a_column_of_endless_values_is_left_out_or_refused_and_never_a_classifier():
-    text = "file,label,a,rank\n" + "".join(f"f{i},{i % 2},1,{i}\n" for i in range(70_000))
-    table = read(text, ignore=("rank",))
-    assert (table.losses.mean(), table.columns.left_out["file"]) == (0.5, "no value is a class")
-    with pytest.raises(DoubtfulColumns, match="'rank' has too many different values"):
-        read(text, classifiers=("a", "rank"))
-    with pytest.raises(ValueError, match="more classes than the limit of 50,000"):
-        read(text, label="rank")
-
-
-def test_cells_are_split_as_the_csv_module_splits_them():
-    rng = np.random.default_rng(0)
-    for _ in range(500):
-        text = "".join(rng.choice(list('a ,"\n'), 14, p=[0.2, 0.1, 0.25, 0.3, 0.15])) + "\n"
-        # The last row is "end" or, after an open quote, takes it in.
-        *rows, _ = csv.reader(io.StringIO(text + "end"), skipinitialspace=True)
-        texts, codes, widths, _ = cells.split(text.encode(), ",")
-        assert widths.tolist() == [len(row) or 1 for row in rows]
-        assert [texts[code] for code in codes] == [cell.strip() for row in rows for cell in row or [""]]
 
 
 @pytest.mark.parametrize("losses", [False, True])
@@ -299,44 +263,72 @@ def test_a_table_of_many_blocks_keeps_its_rows_its_lines_and_its_progress():
     text = "label," + ",".join(f"t{i}" for i in range(20)) + "\n"
     text += "".join(",".join(map(str, row)) + "\n" for row in classes.tolist())
     shares = []
-    table = read_table(text.encode(), progress=shares.append)
+    read_cells("t.csv", text.encode() + text.encode().partition(b"\n")[2], Settings(), progress=shares.append)
+    table = read(text)
     assert (table.losses == (classes[:, 1:] != classes[:, :1])).all()
     assert len(shares) > 2
     assert shares == sorted(shares)
-    with pytest.raises(ValueError, match="line 60002, column 't19', is empty"):
-        read_table((text + "1," * 20).encode())
-
-
-def test_too_many_cells_are_refused(monkeypatch):
-    monkeypatch.setattr(sheet, "MAX_CELLS", 11)
-    with pytest.raises(ValueError, match="more cells than the limit of 11"):
-        read_table(CLEAN.encode())
+    with pytest.raises(ValueError, match="line 60002 has 20 cells"):
+        read(text + "1," * 19)
 
 
 def test_losses_keep_every_digit():
     rng = np.random.default_rng(0)
     losses = (rng.uniform(size=2000) * 10.0 ** rng.integers(-6, 1, 2000)).tolist()
-    for top in "a\n", "a\n\n":
-        assert read(top + "\n".join(map(repr, losses)), losses=True).losses[:, 0].tolist() == losses
+    for last in "1", "100%":  # pandas reads the first kind, and we read the second
+        text = "\n".join(["a", *map(repr, losses), last])
+        assert read(text, losses=True).losses[:, 0].tolist() == [*losses, 1]
 
 
 def test_blocks_of_plain_losses_and_of_other_cells_join_up():
-    plain = "0,0.25,1\n" * 150_000
-    text = ",a,b\n" + plain + "0,NA,NA\n\n0,50%,0\n" + plain
-    table = read(text, losses=True)
-    assert table.losses.tolist() == [[0.25, 1]] * 150_000 + [[1, 1], [0.5, 0]] + [[0.25, 1]] * 150_000
-    assert "missing in 1 row, from line 150002" in cautions(table)
-    with pytest.raises(ValueError, match="line 300005, column 'b', holds '2'"):
-        read(text + "3,0,2\n", losses=True)
+    losses = np.random.default_rng(0).uniform(size=(300, 2000)).round(6)
+    plain = "".join(",".join(map(str, row)) + "\n" for row in losses.tolist())
+    text = ",".join(f"m{i}" for i in range(2000)) + "\n" + plain * 2 + "NA," * 1999 + "50%\n"
+    table = read(text, losses=True, independent=True)
+    assert table.losses.tolist() == [*losses.tolist() * 2, [1] * 1999 + [0.5]]
+    assert "1,999 missing values" in cautions(table)
 
 
-def test_a_column_left_out_for_its_first_rows_may_not_hold_losses_later():
-    text = "a,b\n" + "0,x\n" * 600_000
-    assert read(text, losses=True).columns.left_out == {"b": "no value is a loss"}
-    with pytest.raises(DoubtfulColumns, match="'b' has many cells that are not losses"):
-        read(text + "0,1\n", losses=True)
+def test_what_is_probably_a_mistake_is_pointed_out():
+    found = cautions(read("label,a,copy\n1,1,1\n0,-1,0\n0,0,0\n1,1,1\n"))
+    assert "'copy' is never wrong" in found
+    assert "line 3, column 'a', holds '-1'" in found
 
 
-def test_a_row_past_the_limit_is_refused():
-    with pytest.raises(ValueError, match="line 3 is longer than the limit of 4 MB"):
-        read("label,a\n1,1\n1," + "x" * 5 * 2**20)
+def test_cells_are_split_as_the_csv_module_splits_them_or_refused():
+    rng, read_whole = np.random.default_rng(0), 0
+    for _ in range(600):
+        cells = ["".join(rng.choice(list('a ,"\n'), 3, p=[0.5, 0.1, 0.05, 0.3, 0.05])) for _ in range(4)]
+        text = "label,b\n1,1\n{},{}\n{},{}\n".format(*cells)
+        rows = [
+            [cell.strip() for cell in row] for row in csv.reader(io.StringIO(text), skipinitialspace=True)
+        ]
+        try:
+            columns = read_cells("t.csv", text.encode(), Settings()).columns
+        except ValueError:
+            continue
+        read_whole += 1
+        found = [[column.text(row) for column in columns] for row in range(len(columns[0].codes))]
+        assert [row for row in found if "a" in str(row)] == [row for row in rows[1:] if "a" in str(row)]
+    assert read_whole > 100
+
+
+def test_questions_survive_pickling():
+    with pytest.raises(Questions) as caught:
+        read("label,a,site\n" + "1,1,x\n0,0,y\n1,1,y\n1,0,y\n" * 9)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (str(error), error.questions[0].column) == (str(caught.value), "site")
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("label," + "a," * 9999 + "\n" * 10_010, "more cells than the limit of 100,000,000"),
+        ('label,a\n1,1\n1,",' + "x" * 5 * 2**20 + '"', "line 3 has .* the limit of 4 MB"),
+        ("label,a\n" + "".join(f"{i},1\n" for i in range(50_001)), "more classes than the limit of 50,000"),
+    ],
+    ids=["cells", "cell", "classes"],
+)
+def test_a_table_past_a_limit_is_refused(text, limit):
+    with pytest.raises(ValueError, match=limit):
+        read(text)

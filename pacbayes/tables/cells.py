@@ -1,0 +1,133 @@
+"""A table's cells, whatever its file's format. Each distinct cell of a column is interpreted once."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pacbayes.formats.numbers import format_value
+from pacbayes.maths.errors import field_error
+from pacbayes.tables.names import folded, listed
+from pacbayes.tables.values import is_missing, number
+
+MAX_CELLS = 10**8
+MAX_COLUMNS = 20_000
+_SAMPLE = 500  # rows
+
+Array = NDArray[Any]
+
+
+def check_size(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
+    if columns > MAX_COLUMNS:
+        raise ValueError(f"the table has more columns than the limit of {MAX_COLUMNS:,}")
+    if rows * columns > max_cells:
+        raise ValueError(f"the table has more cells than the limit of {max_cells:,}")
+
+
+def numbered(cells: Array) -> tuple[Array, Array]:
+    """Each cell's position among the distinct values, and those values in the order of their first rows."""
+    codes, values = pd.factorize(cells, use_na_sentinel=False)
+    return codes.astype(np.min_scalar_type(len(values))), values
+
+
+@dataclass(eq=False)
+class Column:
+    """`codes` has an entry for each row. The other arrays have one for each distinct value."""
+
+    name: str
+    codes: Array  # positions in `values`; two columns that group the rows alike have equal codes
+    values: Array  # texts or, to save time and memory, floats
+
+    @classmethod
+    def of(cls, name: str, cells: Array) -> "Column":
+        column = cls(name, *numbered(cells))
+        if cells.dtype == float:
+            return column
+        return column.renamed(unicodedata.normalize("NFC", str(cell)).strip() for cell in column.values)
+
+    def renamed(self, texts: Iterable[str]) -> "Column":
+        """With one of these in place of each value. Values that get the same text become one."""
+        merged, values = numbered(np.fromiter(texts, object))
+        return Column(self.name, merged.take(self.codes), values)
+
+    def take(self, rows: Array | slice) -> "Column":
+        codes, kept = numbered(self.codes[rows])
+        return Column(self.name, codes, self.values[kept])
+
+    @cached_property
+    def sample(self) -> "Column":
+        """Evenly spaced rows, which show quickly what kind of values it has."""
+        if len(self.values) <= _SAMPLE:
+            return self
+        return self.take(slice(None, None, len(self.codes) // _SAMPLE))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(map(format_value, self.values) if self.values.dtype == float else self.values)
+
+    @cached_property
+    def numbers(self) -> Array:
+        """NaN for a value that is not a number."""
+        return self.values if self.values.dtype == float else np.fromiter(map(number, self.texts), float)
+
+    @cached_property
+    def missing(self) -> Array:
+        if self.values.dtype == float:
+            return np.isnan(self.values)
+        return np.fromiter(map(is_missing, self.texts), bool)
+
+    @cached_property
+    def counts(self) -> Array:
+        return np.bincount(self.codes)
+
+    @cached_property
+    def fractions(self) -> int:
+        """How many values of its sample are numbers that are not whole; 0 if it holds words too."""
+        numbers = self.sample.numbers[~self.sample.missing]
+        return 0 if np.isnan(numbers).any() else int(np.count_nonzero(numbers != numbers.round()))
+
+    def text(self, row: int | np.intp) -> str:
+        return format_value(self.values[self.codes[row]])
+
+    def mostly(self, flags: Array | list[bool], share: float = 0.5) -> bool:
+        """Whether the flagged values fill at least this share of the rows that are not missing."""
+        flagged = self.counts[~self.missing & flags].sum()
+        return bool(flagged and flagged >= share * self.counts[~self.missing].sum())
+
+
+class Cells(NamedTuple):
+    columns: list[Column]
+    lines: Array  # each row's number in the file
+    unit: str = "line"  # what those numbers count
+    cautions: tuple[str, ...] = ()
+    name: str = ""
+    sha256: str = ""
+
+    def place(self, row: int | np.intp) -> str:
+        return f"{self.unit} {self.lines[row]}"
+
+    def take(self, rows: Array) -> "Cells":
+        if rows.all():
+            return self
+        return self._replace(columns=[column.take(rows) for column in self.columns], lines=self.lines[rows])
+
+    def named(self, name: str, field: str) -> list[Column]:
+        """The columns of this name, which the user gave as `field`."""
+        key = folded(name)
+        if found := [column for column in self.columns if folded(column.name) == key]:
+            return found
+        names = listed(column.name for column in self.columns)
+        raise field_error(field, f"names {name!r}, but there is no such column. The table has {names}")
+
+
+def only(columns: list[Column]) -> Column:
+    if len(columns) > 1:
+        raise ValueError(
+            f"there are {len(columns)} columns named {columns[0].name!r}. Give each its own name"
+        )
+    return columns[0]

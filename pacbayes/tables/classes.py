@@ -1,0 +1,77 @@
+"""The true classes, and which of them another column predicts."""
+
+from collections import Counter
+
+import numpy as np
+
+from pacbayes.maths.errors import Field, InputError
+from pacbayes.tables.cells import Array, Column
+from pacbayes.tables.values import meaning
+
+MAX_CLASSES = 50_000
+NO_LABEL, NO_PREDICTION = 0, 1  # as classes, they differ from each other and from every real one
+
+
+class Classes:
+    """Numbers the classes. 1, 1.0 and True are one class, unless a single column holds two of them."""
+
+    def __init__(self, label: Column, declared: tuple[str, ...]) -> None:
+        if len(label.values) > MAX_CLASSES:
+            cause = f"there are more classes than the limit of {MAX_CLASSES:,}. Check the choice of "
+            raise InputError(cause, Field("label"))
+        self.label = label
+        self._declared = {name.strip().casefold() for name in declared}
+        self.names = {
+            number: text
+            for number, (text, missing) in enumerate(zip(label.texts, self.missing(label), strict=True), 2)
+            if not missing
+        }
+        self._by_text = {text: number for number, text in self.names.items()}
+        self._by_meaning = {meaning(text): number for number, text in self.names.items()}
+        self._ambiguous = spelled_twice(label)
+        self._unknown: dict[str, int] = {}  # predictions that are not true classes
+        self.count = len(label.values) + 2  # every true class has a smaller number
+        self.labels = np.where(self.missing(label), NO_LABEL, np.arange(2, self.count)).take(label.codes)
+        self.shares = np.bincount(self.labels, minlength=self.count) / len(self.labels)
+        self.shares[NO_LABEL] = 0
+
+    def is_declared(self, text: str) -> bool:
+        return text.casefold() in self._declared
+
+    def is_class(self, text: str) -> bool:
+        return meaning(text) in self._by_meaning
+
+    def missing(self, column: Column) -> Array:
+        """For each value, whether it marks a missing value and was not declared to be a class."""
+        missing = column.missing.copy()
+        missing[missing] = [not self.is_declared(column.texts[code]) for code in np.flatnonzero(missing)]
+        return missing
+
+    def known(self, column: Column) -> Array:
+        """For each value, whether it is one of the true classes."""
+        return np.array(list(map(self.is_class, column.texts)))
+
+    def fill(self, column: Column) -> bool:
+        """Whether the column holds mostly true classes."""
+        return column.sample.mostly(self.known(column.sample))
+
+    def predicted(self, column: Column) -> Array:
+        """Each row's class."""
+        ambiguous = self._ambiguous | spelled_twice(column)
+        numbers: Array = np.empty(len(column.values), int)
+        for code, text in enumerate(column.texts):
+            key = meaning(text)
+            found = self._by_text.get(text) if key in ambiguous else self._by_meaning.get(key)
+            numbers[code] = found or self._unknown.setdefault(key, self.count + len(self._unknown))
+        numbers[self.missing(column)] = NO_PREDICTION
+        numbers = numbers.astype(np.min_scalar_type(numbers.max()))
+        return numbers.take(column.codes)
+
+
+def spelled_twice(column: Column) -> set[str]:
+    """The meanings that the column writes in two ways, as with 1.1 and 1.10."""
+    return {key for key, count in Counter(map(meaning, column.texts)).items() if count > 1}
+
+
+def if_real(text: str) -> tuple[str, ...]:
+    return (f". If {text!r} is a real class, name it with ", Field("class")) if text else ()

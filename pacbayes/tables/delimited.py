@@ -1,0 +1,135 @@
+"""The cells of a CSV or TSV file. pandas reads them, once we know that every row has the header's width."""
+
+import io
+import re
+from collections.abc import Callable
+from itertools import compress, pairwise
+
+import numpy as np
+import pandas as pd
+
+from pacbayes.formats.text import decode
+from pacbayes.tables.cells import Array, Cells, Column, check_size
+from pacbayes.tables.header import Header, find_header, split_rows
+from pacbayes.tables.names import counted, is_unusual
+from pacbayes.tables.settings import Settings
+from pacbayes.tables.values import number
+
+Progress = Callable[[float], object]
+
+_BLOCK = 2**20  # cells
+_MANY_DIGITS = re.compile(r"[+-]?\d*[.,]\d{4,}([eE][+-]?\d+)?")
+_MANY_VALUES = 20
+_DECIMAL_COMMA = re.compile(r"0,\d+|1,0+")
+
+
+def read_delimited(data: bytes, settings: Settings, progress: Progress = lambda share: None) -> Cells:
+    text = decode(data).encode()
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    header = find_header(text, settings)
+    if not settings.has_label:
+        _check_header_of_losses(header)
+    body = b"".join(text.split(b"\n", header.end)[header.end :]).removesuffix(b"\n") + b"\n"
+    check_size(body.count(b"\n"), len(header.names))
+
+    widths, spans = _row_shapes(body, header)
+    lines = header.end + 1 + spans.cumsum() - spans
+    cautions = _check_longest_row(body, header, lines, spans)
+    is_full = widths == len(header.names)
+    if not is_full.all():
+        body = _without_blank_lines(body, header, widths, spans)
+        lines = lines[is_full]
+    if not lines.size:
+        raise ValueError(f"there are no rows below the header in line {header.line}")
+    return Cells(_columns(body, header, lines, progress), lines, cautions=cautions)
+
+
+def _check_header_of_losses(header: Header) -> None:
+    if all(0 <= number(name) <= 1 for name in header.names if not name.startswith("column ")):
+        raise ValueError(f"line {header.line} holds losses, not names. Add a line of names above it")
+    # Cut in two at its comma, 0,51 would be a loss of 0 beside a column to leave out.
+    if header.delimiter != ",":
+        return
+    for position, (name, next_name) in enumerate(pairwise(header.names)):
+        pairs = {",".join(row[position : position + 2]) for row in header.first_rows}
+        odd = pairs - {"0,0", "0,1", "1,0"}
+        if odd and all(map(_DECIMAL_COMMA.fullmatch, pairs)) and not is_unusual(next_name, Settings()):
+            raise ValueError(
+                f"columns {name!r} and {next_name!r} look like one number with a decimal comma, such as "
+                f"{min(odd)}. Save the file with decimal points, or with semicolons"
+            )
+
+
+def _row_shapes(body: bytes, header: Header) -> tuple[Array, Array]:
+    """How many cells and how many lines each row has. pandas would pad a short row in silence."""
+    others = bytes(set(range(256)) - set(f'{header.delimiter}"\n'.encode()))
+    outline = body.translate(None, others).replace(b'""', b"")
+    if b'"' in outline:  # some quotes may enclose a delimiter or a line end
+        rows = split_rows(body.decode(), header.delimiter, header.end + 1)
+        shapes = np.fromiter(((len(cells) or 1, end - line + 1) for line, end, cells in rows), "2i")
+        return shapes[:, 0], shapes[:, 1]
+    ends = np.flatnonzero(np.frombuffer(outline, np.uint8) == ord("\n"))
+    return np.diff(ends, prepend=-1), np.ones_like(ends)
+
+
+def _check_longest_row(body: bytes, header: Header, lines: Array, spans: Array) -> tuple[str, ...]:
+    """A stray quote makes one cell of the rows that follow it. Gives a caution if that may be so."""
+    line, span = lines[spans.argmax()], spans.max()
+    if span == 1:
+        return ()
+    cause = f"line {line}, a cell spans {span:,} lines. Check for a quote that is not closed"
+    own_lines = body.split(b"\n")[line - header.end - 1 :][:span]
+    widths = {each.count(header.delimiter.encode()) + 1 for each in own_lines}
+    if span > 2 and widths == {len(header.names)}:
+        raise ValueError(f"in {cause}")
+    return (f"In {cause}.",)
+
+
+def _without_blank_lines(body: bytes, header: Header, widths: Array, spans: Array) -> bytes:
+    """Any other line of the wrong width is refused."""
+    lines, width = body.split(b"\n")[:-1], len(header.names)
+    widths = widths.repeat(spans)
+    blank = f' \t"{header.delimiter}'.encode()
+    for index in np.flatnonzero(widths != width).tolist():
+        if lines[index].strip(blank):
+            raise ValueError(
+                f"line {header.end + 1 + index} has {counted(widths[index], 'cell')}, but the header, line "
+                f"{header.line}, has {width}. Correct the wrong line, or delete it if it is a title or a "
+                f"note. A cell that holds {header.delimiter!r} must be in quotes, and each quote must close"
+            )
+    return b"\n".join(compress(lines, widths == width)) + b"\n"
+
+
+def _columns(body: bytes, header: Header, lines: Array, progress: Progress) -> list[Column]:
+    positions = range(len(header.names))
+    # Classes are read as text, because 1.1 and 1.10 may be two of them. Finely measured numbers are not.
+    first_cells = map(
+        set, zip(*(row for row in header.first_rows if len(row) == len(positions)), strict=True)
+    )
+    fine = [list(filter(_MANY_DIGITS.fullmatch, cells)) for cells in first_cells]
+    measured = {position: cells[0] for position, cells in enumerate(fine) if len(cells) > _MANY_VALUES}
+    # Before 3.1, pandas drops digits unless it is told not to; from then on, it warns if it is told.
+    is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    file, blocks = io.BytesIO(body), []
+    try:
+        for block in pd.read_csv(
+            file,
+            sep=header.delimiter,
+            names=positions,
+            dtype={position: object for position in positions if position not in measured},
+            decimal="," if "," in "".join(measured.values()) else ".",
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=header.delimiter != " ",
+            low_memory=False,
+            chunksize=max(500, _BLOCK // len(positions)),  # pandas has a cost for each column of a block
+            **({"float_precision": "round_trip"} if is_old else {}),
+        ):
+            blocks.append([cells.to_numpy() for _, cells in block.items()])
+            progress(file.tell() / len(body))
+    except pd.errors.ParserError:
+        raise ValueError(
+            f"line {lines[-1]} opens a quote that never closes. Close it, or delete it"
+        ) from None
+    return list(map(Column.of, header.names, map(np.concatenate, zip(*blocks, strict=True))))

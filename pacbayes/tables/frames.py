@@ -1,0 +1,105 @@
+"""The cells of a JSON Lines, Excel or Parquet file, which pandas reads."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import pandas as pd
+
+from pacbayes.formats.text import decode, too_large
+from pacbayes.tables.cells import MAX_CELLS, Cells, Column, check_size
+from pacbayes.tables.delimited import read_delimited
+from pacbayes.tables.names import listed
+from pacbayes.tables.settings import Settings
+
+
+def _check_unpacked(size: int, rows: int, columns: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise ValueError(f"unpacked, {too_large(max_bytes)}")
+    check_size(rows, columns, min(MAX_CELLS, max_bytes))  # as text, a cell takes a byte at least
+
+
+def _json_lines(data: bytes, _: Settings, max_bytes: int) -> Cells:
+    records, lines = [], []
+    for line, text in enumerate(io.StringIO(decode(data), newline=None), 1):
+        if not text.strip():
+            continue
+        try:
+            record = json.loads(text)
+        except ValueError:
+            record = None
+        if not isinstance(record, dict):
+            raise ValueError(
+                f"line {line} is not a JSON object. JSON Lines has one whole object on each line"
+            )
+        records.append(record)
+        lines.append(line)
+    _check_unpacked(0, len(records), len(set().union(*records)), max_bytes)
+    # As objects, because a missing value would turn a column of long integers into floats.
+    return Cells(_columns(pd.DataFrame(records, dtype=object)), np.array(lines))
+
+
+def _excel(data: bytes, settings: Settings, max_bytes: int) -> Cells:
+    parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    _check_unpacked(sum(part.file_size for part in parts), 0, 0, max_bytes)
+    with pd.ExcelFile(io.BytesIO(data), engine="openpyxl") as file:
+        for sheet in file.book.worksheets:
+            _check_unpacked(0, sheet.max_row or 0, sheet.max_column or 0, max_bytes)
+        sheets = file.parse(None, header=None, dtype=object, na_filter=False)
+    filled = {name: sheet for name, sheet in sheets.items() if sheet.size}
+    if len(filled) > 1:
+        raise ValueError(
+            f"there are several sheets: {listed(filled)}. Save the one with the unseen rows alone"
+        )
+    # A sheet can have titles and notes, as a CSV file can. With one line for each row, the numbers agree.
+    texts = (sheet.replace("[\r\n]", " ", regex=True) for sheet in filled.values())
+    text = "".join(sheet.to_csv(sep="\t", header=False, index=False, na_rep="#N/A") for sheet in texts)
+    return read_delimited(text.encode(), settings)._replace(unit="row")
+
+
+def _parquet(data: bytes, _: Settings, max_bytes: int) -> Cells:
+    from pyarrow.parquet import read_metadata
+
+    about = read_metadata(io.BytesIO(data))
+    size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+    _check_unpacked(size, about.num_rows, about.num_columns, max_bytes)
+    # As a dictionary, a long text that is repeated takes its room only once.
+    frame = pd.read_parquet(io.BytesIO(data), read_dictionary=about.schema.to_arrow_schema().names)
+    if not isinstance(frame.index, pd.RangeIndex):
+        frame = frame.reset_index(allow_duplicates=True)
+    return Cells(_columns(frame), np.arange(len(frame)) + 1, unit="row")
+
+
+def _columns(frame: pd.DataFrame, prefix: str = "") -> list[Column]:
+    """A nested object gives a column for each of its keys, such as meta.split."""
+    columns = []
+    for key, cells in frame.items():
+        name = f"{prefix}{key}".strip()
+        kinds = set(map(type, cells)) if cells.dtype == object else set()
+        if dict in kinds:
+            nested = [cell if isinstance(cell, dict) else {} for cell in cells]
+            columns += _columns(pd.DataFrame(nested, dtype=object), f"{name}.")
+        elif cells.dtype == float or kinds == {float}:
+            columns.append(Column.of(name, cells.to_numpy(float)))
+        else:
+            cells = cells.map(str, na_action="ignore") if kinds else cells  # a list has no hash
+            columns.append(Column.of(name, cells.astype(object).where(cells.notna(), "null").to_numpy()))
+    return columns
+
+
+READERS = {".jsonl": _json_lines, ".ndjson": _json_lines, ".xlsx": _excel, ".parquet": _parquet}
+
+
+def read_frame(ending: str, data: bytes, settings: Settings, max_bytes: int) -> Cells:
+    try:
+        cells = READERS[ending](data, settings, max_bytes)
+    except ImportError:
+        raise ValueError("reading Parquet needs an extra: pip install 'pacbayes[parquet]'") from None
+    except Exception as error:  # each library has its own errors for a damaged file
+        if type(error) in (ValueError, MemoryError):
+            raise
+        raise ValueError(f"the file is damaged, or is not of the type {ending}: {error}") from None
+    if not cells.lines.size or not cells.columns:
+        raise ValueError("the file has no rows")
+    return cells

@@ -1,0 +1,113 @@
+"""Where the header of a CSV file is, and what stands between its cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pacbayes.tables.names import INDEX, LABEL, folded
+from pacbayes.tables.settings import Settings
+
+MAX_CELL = 2**22  # bytes; also how much of a file is searched for its header
+_DELIMITERS = "\t;,| "  # in order of preference: a name is likelier to hold a comma than a tab
+_TITLE_LINES = 50
+_TOP_LINES = 200
+# One column of losses like 0,51, under a name like "Verlust, Modell A".
+_DECIMAL_COMMAS = re.compile(r"[^,\n]*, [^,\n]*(?=(?s:.*)\n0,\d\d)(\n+(0(,\d+)?|1(,0+)?))+\n*")
+
+
+class Header(NamedTuple):
+    line: int
+    end: int  # its last line
+    delimiter: str
+    names: list[str]  # one for each cell of a row
+    first_rows: list[list[str]]
+
+
+class Row(NamedTuple):
+    line: int
+    end: int
+    cells: list[str]
+
+
+def split_rows(text: str, delimiter: str, line: int = 1) -> Iterator[Row]:
+    """The rows as they stand, blank and ragged ones too. `line` is the number of the first line."""
+    csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ")
+    above = line - 1
+    try:
+        for cells in reader:
+            yield Row(line, above + reader.line_num, cells)
+            line = above + reader.line_num + 1
+    except csv.Error:
+        cause = (
+            f"a quote that never closes, or a cell that is larger than the limit of {MAX_CELL // 2**20} MB"
+        )
+        raise ValueError(f"line {line} has {cause}") from None
+
+
+def find_header(body: bytes, settings: Settings) -> Header:
+    """Try each delimiter. The right one finds the label, and as many cells in the next row."""
+    top = b"\n".join(body[:MAX_CELL].split(b"\n", _TOP_LINES)[:_TOP_LINES]).decode(errors="ignore")
+    is_one_column = not settings.has_label and _DECIMAL_COMMAS.fullmatch(top)
+    candidates = []
+    for delimiter in "\t" if is_one_column else _DELIMITERS:
+        rows = [row for row in split_rows(top, delimiter) if _is_filled(row.cells)]
+        if not rows or rows[0].line > _TITLE_LINES:
+            continue
+        has_label, index = _header_row(rows, settings)
+        line, end, cells = rows[index]
+        below = [row.cells for row in rows[index + 1 :]]
+        if delimiter == " " and cells[0] == "#" and below and len(cells) > len(below[0]):
+            cells = cells[1:]  # numpy.savetxt starts its header with "# "
+        names = _aligned(cells, below)
+        is_split = len(cells) > 1
+        merit = has_label, is_split and bool(names), is_split and delimiter != " "
+        candidates.append((merit, Header(line, end, delimiter, names or cells, below)))
+    if not candidates:
+        raise ValueError(f"lines 1 to {_TITLE_LINES} are empty" if top.strip() else "the file is empty")
+    _, header = max(candidates, key=lambda candidate: candidate[0])
+    if any("\n" in name and name.count(header.delimiter) > 1 for name in header.names):
+        raise ValueError(f"line {header.line} opens a quote but does not close it. Close it, or delete it")
+    first, *others = (name.replace("\n", " ").strip() for name in header.names)
+    others = [name or f"column {position}" for position, name in enumerate(others, 2)]
+    return header._replace(names=[first.removeprefix("# ") or INDEX, *others])
+
+
+def _is_filled(cells: list[str]) -> bool:
+    """Excel's hint sep=; is not a row."""
+    return any(map(str.strip, cells)) and not cells[0].startswith("sep=")
+
+
+def _header_row(rows: list[Row], settings: Settings) -> tuple[bool, int]:
+    """Whether a row names the label; and the first that does, or else the first full one."""
+    if not settings.has_label:  # with no name to look for, a title could not be told from a header
+        return False, 0
+    top = [row.cells for row in rows if row.line <= _TITLE_LINES]
+    filled = [1 + sum(map(bool, cells[1:])) for cells in top]  # an index has no name
+    guess = None
+    for index, cells in enumerate(top):
+        names = set(map(folded, set(cells))) if filled[index] > 1 else set()
+        # A name such as `y` could be a class, so it counts only in a row that is fuller than those above.
+        if folded(settings.label or "label") in names:
+            return True, index if guess is None or filled[index] > filled[guess] else guess
+        may_guess = guess is None and not settings.label and filled[index] > max(filled[:index], default=0)
+        if may_guess and any(map(LABEL.fullmatch, names)):
+            guess = index
+    if guess is not None:
+        return True, guess
+    return False, next(index for index, count in enumerate(filled) if 2 * count > max(filled))
+
+
+def _aligned(names: list[str], rows: list[list[str]]) -> list[str] | None:
+    """A name for each cell of a row, if the two differ only by trailing delimiters or R's row names."""
+    if not rows:
+        return None
+    width = len(rows[0])
+    if not any(names[width:] + rows[0][len(names) :]):
+        return (names + [""] * width)[:width]
+    first_cells_differ = len({row[0] for row in rows}) == len(rows)
+    if len(names) > 1 and width == len(names) + 1 and first_cells_differ:
+        return ["", *names]
+    return None

@@ -1,0 +1,82 @@
+"""What only the user can answer about a table. All of it is asked at once."""
+
+from typing import NamedTuple
+
+from pacbayes.maths.errors import Field, InputError
+from pacbayes.tables.names import counted, listed, short
+
+_PRINTED_GROUPS = 6
+
+
+class Group(NamedTuple):
+    """The rows that have one value."""
+
+    value: str
+    rows: int
+    error: str  # such as "20% wrong"
+
+    def __str__(self) -> str:
+        return f"{short(self.value) or '(empty)'}, {counted(self.rows, 'row')}, {self.error}"
+
+
+class Question(NamedTuple):
+    column: str  # empty if it is about whole rows
+    remark: str  # a sentence, or empty
+    groups: tuple[Group, ...] = ()  # the commonest
+    values: int = 0  # how many groups there are in all
+    may_be_classifier: bool = False
+
+    def __str__(self) -> str:
+        if not self.column:
+            return self.remark
+        groups = "; ".join(map(str, self.groups[:_PRINTED_GROUPS]))
+        if self.values > _PRINTED_GROUPS:
+            groups += f"; and {counted(self.values - _PRINTED_GROUPS, 'more value')}"
+        return f"{short(self.column)}: {groups}. {self.remark}".rstrip()
+
+
+class Columns(NamedTuple):
+    """What became of each column, by name."""
+
+    label: str | None
+    classifiers: tuple[str, ...]
+    left_out: dict[str, str]  # each with the reason
+
+    def lines(self) -> list[str]:
+        reasons: dict[str, list[str]] = {}
+        for name, why in self.left_out.items():
+            reasons.setdefault(why, []).append(name)
+        label = [f"Label: {self.label}"] if self.label else []
+        left_out = [f"Left out: {listed(names, 8)} ({why})" for why, names in reasons.items()]
+        return [*label, f"Classifiers: {listed(self.classifiers, 8)}", *left_out]
+
+
+class Questions(InputError):
+    """The table has no certificate until the user says more. `columns` is what is known so far."""
+
+    columns: Columns
+    questions: tuple[Question, ...] = ()
+
+    def about(self, columns: Columns) -> "Questions":
+        self.columns = columns
+        return self
+
+
+def ask(questions: list[Question]) -> Questions:
+    ways_on = [
+        ("where", " COLUMN=VALUE, to use only the rows that the classifiers never saw"),
+        ("ignore", " COLUMN, if a column only describes the examples"),
+        ("independent", ", to state that all the chosen rows are independent and unseen"),
+    ]
+    if not any(question.column for question in questions):
+        ways_on = ways_on[-1:]
+    if any(question.may_be_classifier for question in questions):
+        ways_on.append(("classifiers", " PATTERN, to name all the real classifiers"))
+    error = Questions(
+        "a bound holds only for independent rows that the classifiers never saw, and this leaves a doubt:\n",
+        *(f"\n  {question}" for question in questions),
+        "\n\nGo on with what is true:",
+        *(part for field, use in ways_on for part in ("\n  ", Field(field), use)),
+    )
+    error.questions = tuple(questions)
+    return error
