@@ -10,7 +10,15 @@ const USUAL_PARTS = ["inputs", "plot", "values", "sentence"];
 const NOT_WITH_A_PAPER = [...VECTORS, "classifiers", "presets"];
 export const ATTRIBUTES = [
   ...NOT_WITH_A_PAPER,
-  ..."n delta gibbs-loss kl-divergence show controls ask labels lang".split(" "),
+  "n",
+  "delta",
+  "gibbs-loss",
+  "kl-divergence",
+  "show",
+  "controls",
+  "ask",
+  "labels",
+  "lang",
 ];
 // HTML's own that are not properties too, and those of other programs, such as data-x and _ngcontent.
 const OTHERS_ATTRIBUTES = /^(class|tabindex|contenteditable|name|markdown|xmlns)$|^_|[^\w]/;
@@ -34,8 +42,8 @@ export function readAttributes(element) {
 
   /** @param {string} attribute @param {string[]} allowed @param {string[]} usual */
   function listed(attribute, allowed, usual) {
-    const entries = given[attribute]?.replaceAll("-", "_").match(/[^\s,[\]]+/g) ?? [""];
     if (given[attribute] === undefined) return usual;
+    const entries = given[attribute].replaceAll("-", "_").match(/[^\s,[\]]+/g) ?? [""];
     const unknown = entries.find((entry) => !allowed.includes(entry));
     if (unknown !== undefined) fail(attribute, `has "${unknown}", but here it takes ${allowed.join(", ")}`);
     return entries;
@@ -73,6 +81,17 @@ function readExperiment(given) {
     return choicesOf(field).find((choice) => folded(choice[0]) === folded(name))?.[1];
   }
 
+  /** The numbers that a name stands for, or else the text itself. @param {string} field @param {string} text */
+  function inNumbers(field, text) {
+    const found = preset(field, text);
+    const size = start.errors?.length;
+    const isInTheFile = given.presets && found;
+    if (size && folded(text) === "uniform" && !isInTheFile) return `1/${size},`.repeat(size);
+    if (found || !/^\p{L}+$/u.test(text)) return found ?? text;
+    const names = choicesOf(field).map(([name]) => name);
+    return fail(field, `is "${text}". Write it in numbers, or as one of ${names.join(", ")}`);
+  }
+
   const isOwn = (/** @type {string} */ field) => given[field] !== undefined && !preset(field, given[field]);
   const usual = { ...presets.start };
   if (isOwn("errors")) {
@@ -82,14 +101,7 @@ function readExperiment(given) {
 
   const start = /** @type {Inputs} */ ({});
   for (const field of ["errors", "prior", "posterior", "n", "delta"]) {
-    const text = given[field] ?? usual[field];
-    const size = start.errors?.length;
-    const isUniform = field !== "errors" && folded(text) === "uniform" && !(given.presets && preset(field, text));
-    if (VECTORS.includes(field) && /^\p{L}+$/u.test(text) && !isUniform && !preset(field, text)) {
-      const names = choicesOf(field).map(([name]) => name);
-      fail(field, `is "${text}". Give a number for each classifier, or one of ${names.join(", ")}`);
-    }
-    start[field] = parseInput(field, isUniform ? `1/${size},`.repeat(size) : (preset(field, text) ?? text));
+    start[field] = parseInput(field, inNumbers(field, given[field] ?? usual[field]));
     if (VECTORS.includes(field)) checkLength(field, start[field], start.errors);
   }
 

@@ -16,13 +16,14 @@ export function bestPosterior(inputs) {
   }
 
   // There can be several local minima, so the first pass covers every β that matters. The second refines it.
-  let best = tilted(700);
+  let best = tilted(700); // as good as β = ∞, which is simplest and so wins a near tie
+  let middle = 20;
   for (const step of [0.05, 0.0001]) {
-    const middle = Math.min(best.logBeta, step === 0.05 ? 20 : 700);
     for (let k = -500; k <= 500; k++) {
       const other = tilted(middle + k * step);
-      if (other.risk < best.risk * (1 - 1e-12)) best = other; // a near tie goes to β = ∞, which is simpler
+      if (other.risk < best.risk * (1 - 1e-12)) best = other;
     }
+    middle = best.logBeta;
   }
   // A weight this small changes no printed digit, and is clearer as 0.
   return best.posterior.map((weight) => (weight < 1e-9 ? 0 : weight));

@@ -45,7 +45,7 @@ export class FigureElement extends HTMLElement {
       const lang = languageOf(this);
       const siteLabels = document.querySelector("meta[name=pacbayes-labels]")?.getAttribute("content");
       const say = speaker(lang, [siteLabels, this.getAttribute("labels")].join(";"));
-      const spoken = update(box("spoken"), { "aria-live": "polite", "aria-atomic": true });
+      const spoken = update(box("spoken"), { "aria-live": "polite" });
       this.figure = liveFigure({ ...readAttributes(this), say }, spoken, () => this.#announce());
       update(this.#root, { lang }, [...(this.figure.ask.length ? exercise : figureParts)(this.figure), spoken]);
     } catch (error) {
