@@ -21,11 +21,13 @@ from pacbayes.learning.result import INDEPENDENT, ModelCertificate
 from pacbayes.maths.vote import certify_vote, least_vote_bound, vote_mistakes
 
 _TOLERANCE = 1e-4  # of the largest score; another number of threads rounds a fit differently
-_OWN_ROWS = "Pass its training rows in their order, and fit it with no sample weights"
+_LEAKS = (
+    'Either it learnt from rows outside its bag, as through gamma="scale", class weights, sample weights or '
+    "categorical_features, or X and y are not the training rows in their order"
+)
 _OWN_BAG = (
-    'If you did, the member learnt from rows outside its bag, as through gamma="scale", class weights or '
-    "categorical_features. Bag make_pipeline(member), which gets only its own rows. With metadata routing "
-    "on, call set_fit_request(sample_weight=False) on each step"
+    "Use BaggingClassifier(make_pipeline(member)), since a pipeline gets only its own rows. With metadata "
+    "routing on, call set_fit_request(sample_weight=False) on each step"
 )
 _SETTINGS_NOTE = (
     "These rows, and the out-of-bag score, must not have chosen a setting, a scaler or the features. For the "
@@ -72,7 +74,9 @@ def _bags(model: Any, rows: int) -> list[Indices]:
         reason = "has class or sample weights, through which a member can see the labels outside its bag"
         raise refusal(reason, "Fit it without them")
     if rows != n:
-        raise refusal(f"was fitted on {n:,} rows, but X has {rows:,}", _OWN_ROWS)
+        raise refusal(
+            f"was fitted on {n:,} rows, but X has {rows:,}", "Pass its training rows in their order"
+        )
     bags: list[Indices] = model.estimators_samples_
     if len(bags) != len(model.estimators_):
         raise refusal("used warm_start, so the bags of its first members are lost", "Fit it in one call")
@@ -105,8 +109,8 @@ def _check_member(
             return
     # This is how a member that takes no weights was fitted, and under metadata routing some that do.
     if not copy_agrees(bag):
-        reason = f"has a member, number {number}, that differs from a copy fitted on its bag of X and y alone"
-        raise refusal(reason, f"{_OWN_ROWS}. {_OWN_BAG}")
+        reason = f"has a member, number {number}, that differs from a copy fitted on its bag alone"
+        raise refusal(f"{reason}. {_LEAKS}", _OWN_BAG)
 
 
 def _scores(member: Any, rows: Any, classes_in_bag: Indices, **options: bool) -> NDArray[Any]:

@@ -145,7 +145,8 @@ def _has_neighbour(columns: list[Floats]) -> NDArray[np.bool_]:
 
 def _positions(column: Floats) -> NDArray[np.int_]:
     """Number the values in order: 1 apart where they are one step apart, and 2 apart where it is more."""
-    values, value_of_row = np.unique(column, return_inverse=True)
+    values, value_of_row, rows = np.unique(column, return_inverse=True, return_counts=True)
+    are_levels = (rows[:-1] > 1) & (rows[1:] > 1)  # values that recur in different rows, however uneven
     with np.errstate(all="ignore"):
         gaps = np.diff(values)
         nearby = sliding_window_view(np.pad(gaps, _NEARBY_GAPS, mode="edge"), 2 * _NEARBY_GAPS + 1)
@@ -154,5 +155,5 @@ def _positions(column: Floats) -> NDArray[np.int_]:
         before, after = nearby[:, _NEARBY_GAPS - 1], nearby[:, _NEARBY_GAPS + 1]
         is_steady = (before >= gaps) & (gaps >= after) & (before < 2.5 * after)
     positions = np.zeros(len(values), np.int_)
-    positions[1:] = np.where(is_smallest | is_steady, 1, 2).cumsum()
+    positions[1:] = np.where(are_levels | is_smallest | is_steady, 1, 2).cumsum()
     return positions[value_of_row]

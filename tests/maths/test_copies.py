@@ -30,6 +30,10 @@ INDEPENDENT = {
     "one-hot": lambda rng, n: np.eye(200)[rng.integers(200, size=n)],
     "ages": lambda rng, n: rng.integers(18, 90, size=(n, 1)),
     "standardised grid": lambda rng, n: (rng.integers(30, size=(n, 2)) - 14.3721) / 8.6553,
+    "uneven levels": lambda rng, n: rng.choice(rng.lognormal(size=15), (n, 2)),
+    "postcodes and ages": lambda rng, n: np.c_[
+        rng.choice(rng.integers(10**5, size=12), n), rng.poisson(40, n)
+    ],
     "skewed codes": skewed_codes,
     "logarithms of counts": lambda rng, n: np.log1p(rng.geometric(0.2, size=(n, 2)) - 1),
     "logarithm of one count": lambda rng, n: np.log(rng.zipf(1.7, size=n)),
