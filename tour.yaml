@@ -7,6 +7,8 @@
 #                   leaves out is as the presets start.
 #   watch           one or more of gibbs_loss, kl_divergence, budget and upper_risk. The prediction
 #                   is about the first.
+#   number_up_to    optional: ask where the upper risk will land, on an axis from 0 to this risk, in place
+#                   of a direction. `watch` must then begin with upper_risk.
 #
 # Numbers in the text are computed. {gibbs_loss}, {kl_divergence}, {budget}, {upper_risk}, {posterior},
 # {errors}, {n}, {delta}, {confidence} and {risk_percent} are the values after the change, and
@@ -82,9 +84,10 @@ steps:
     start: {posterior: Good, errors: Mixed, n: 100}
     change: {posterior: Point}
     watch: [upper_risk, gibbs_loss]
+    number_up_to: 30%
     ask: >
-      The same move again. It takes the KL from {before.kl_divergence} to {kl_divergence}. What will the
-      upper risk do?
+      The same move again: all of Q goes on the best classifier, which takes the KL from
+      {before.kl_divergence} to {kl_divergence}. Where will the upper risk land?
     explain: >
       A surprise: Point beats Good despite its larger KL. Shared among {n} examples, the KL only lifts
       the budget from {before.budget} to {budget}, while the loss drops from {before.gibbs_loss} to
@@ -120,7 +123,8 @@ steps:
     start: {posterior: Good, errors: Mixed, n: 100}
     change: {n: 200}
     watch: [upper_risk, budget]
-    ask: Back on Mixed, the sample again grows from {before.n} to {n}. What will the upper risk do?
+    number_up_to: 20%
+    ask: Back on Mixed, the sample again grows from {before.n} to {n}. Where will the upper risk land?
     explain: >
-      Now there is room between the loss and the bound, and a lower budget narrows it. A low upper risk
-      needs a small loss, a small KL and enough examples. Try the controls yourself.
+      Now there is room between the loss and the bound, and a lower budget narrows it, though not by half.
+      A low upper risk needs a small loss, a small KL and enough examples. Try the controls yourself.

@@ -43,10 +43,19 @@ class Visitor:
             await self.ask(*early_tap.split("="))
         return self
 
+    def send(self, name, value):
+        """Work a control of pacbayes, and return the message's id."""
+        message = str(next(_IDS))
+        self._event("data_event", model=self.root, data=_map(id=message, name=name, value=str(value)))
+        return message
+
+    def data(self, name):
+        return json.loads(self.fragments[name])
+
     async def ask(self, name, value):
         """Work a control of pacbayes. Returns the delay, and all the page's fragments as they then are."""
-        message, start = str(next(_IDS)), time.perf_counter()
-        self._event("data_event", model=self.root, data=_map(id=message, name=name, value=str(value)))
+        start = time.perf_counter()
+        message = self.send(name, value)
         async with asyncio.timeout(60):
             while message not in (answers := await self._updates()):
                 assert not any(answers), "an answer to another visitor"

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.reading import link, press, radio, shows
+from tests.browser.reading import link, press, radio, settle, shows
 from tests.visiting import POINT, WORKED
 
 
@@ -11,7 +11,7 @@ def test_the_tour_asks_then_changes_and_points(visit):
     press(page, "Take the tour")
     press(page, "Next")
     expect(radio(page, "Close")).to_be_checked()
-    expect(page.get_by_text("Faint lines")).to_be_hidden()
+    expect(page.locator("[data-ghost]")).to_have_count(0)
     press(page, "↓ Fall")
     shows(page, WORKED)
     expect(page.get_by_role("region", name="Tour")).to_contain_text("Right.")
@@ -34,3 +34,10 @@ def test_an_arrow_turns_the_slide_after_a_click_on_a_choice(visit):
     page.keyboard.press("ArrowRight")
     shows(page, WORKED)
     assert link(page) == {"view": "tour", "step": "4"}
+
+
+def test_a_double_click_on_next_turns_one_slide(visit):
+    page = visit("step=2")
+    page.get_by_role("button", name="Next").dblclick(delay=60)
+    settle(page)
+    assert link(page)["step"] == "3"

@@ -1,7 +1,8 @@
 import pytest
 
 from pacbayes.views import VIEWS
-from tests.visiting import POINT, Screen
+from tests.running import ROOT
+from tests.visiting import POINT, WORKED, Screen
 
 OWN = """steps:
   - title: With {n} examples
@@ -11,6 +12,7 @@ OWN = """steps:
     ask: What now?
     explain: That.
 """
+SHIPPED = (ROOT / "tour.yaml").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -21,7 +23,7 @@ def own_tour(tmp_path, edited_presets):
     )
 
     def open_tour(query, text=OWN):
-        tour.write_text(text)
+        tour.write_text(text, encoding="utf-8")
         return Screen(query, presets=presets, files={"tour": tour})
 
     return open_tour
@@ -32,7 +34,7 @@ def test_the_tour_says_what_happens():
     for _ in range(10):
         assert not screen.data("plot:kl")["ghost"]  # it would give the answer away
         assert "{" not in screen.texts(".words")[0]
-        (verdict,) = screen.press("↓ Fall").texts(".guess strong")
+        (verdict,) = screen.act("guess", "fall").texts(".guess strong")
         verdicts.append(verdict == "Right.")
         assert screen.data("plot:kl")["ghost"]
         assert "{" not in screen.texts(".words")[0]
@@ -79,7 +81,7 @@ def test_a_misspelt_preset_is_found_at_the_start_and_named_on_its_slide(own_tour
 def test_the_tour_begins_with_the_setting_and_released_links_keep_their_slides():
     screen = Screen().act("view", "tour")
     assert screen.texts(".words h2") == ["The setting"]
-    assert "Three classifiers got 0%, 10% and 30% of 100" in screen.texts("[data-lead]")[0]
+    assert "Three classifiers were scored on 100" in screen.texts("[data-lead]")[0]
     assert screen.press("Next").texts(".words h2") == ["Average the errors"]
     assert screen.press("Back").texts(".words h2") == ["The setting"]
     assert Screen("step=3").texts(".words h2") == ["Measure the move from the prior"]
@@ -96,7 +98,70 @@ def test_the_tour_begins_with_the_setting_and_released_links_keep_their_slides()
 def test_the_shipped_tour_keeps_its_own_numbers_under_a_teachers_presets(edited_presets, edits):
     presets = edited_presets(edits)
     own, shipped = Screen("view=tour", presets=presets), Screen("view=tour")
+    assert own.texts(".words") == shipped.texts(".words")
+    assert own.values == own.reloaded().values == WORKED
+    assert Screen(presets=presets).act("view", "tour").texts(".words") == shipped.texts(".words")
+    assert Screen("view=tour", presets=presets).act("view", "experiment").link == ""
     for _ in range(20):
         assert own.act("turn", 1).texts(".words") == shipped.act("turn", 1).texts(".words")
         assert own.values == own.reloaded().values == shipped.values
     assert not Screen("step=3", presets=presets).act("view", "experiment").select(".custom")
+
+
+def test_the_first_slide_claims_no_number_of_steps(own_tour):
+    assert "four" not in own_tour("view=tour").texts(".words")[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("  n: [100, 200]\n", "", "tour.yaml: in presets, the section lacks the key 'n'"),
+        ("Point: [1, 0, 0]", "Point: [2, 0, 0]", "tour.yaml: in presets, posterior.Point sums to 2"),
+        ("change: {n: 200}\n    watch: [budget]", "change: {n: 300}\n    watch: [budget]", "“Get more data”"),
+        ("number_up_to: 20%", "number_up_to: 20", "number_up_to in step 10 is 20, but must be a risk"),
+        (
+            "number_up_to: 20%",
+            "number_up_to: 12%",
+            "goes from 0.150639 to 0.112455, but number_up_to is 0.12",
+        ),
+        ("[upper_risk, gibbs_loss]", "[gibbs_loss]", "step 6 asks for a number, so its watch must begin"),
+    ],
+)
+@pytest.mark.parametrize("query", ["view=tour", "step=1"])
+def test_a_mistake_anywhere_in_the_tour_is_named_on_the_first_slides(own_tour, query, old, new, message):
+    assert old in SHIPPED
+    assert message in own_tour(query, SHIPPED.replace(old, new)).alerts[0]
+
+
+@pytest.mark.parametrize("prior", ["[1/3, 1/3, 1/3]", "[0.5, 0.25, 0.25]"], ids=["the page's", "its own"])
+def test_a_tours_names_for_the_classifiers_hold_in_the_tour_alone(own_tour, prior):
+    named = SHIPPED.replace("prior: [1/3, 1/3, 1/3]", f"classifiers: [stump, tree, forest]\n  prior: {prior}")
+    screen = own_tour("view=tour", named)
+    assert "stump" in screen.texts(".inputs")[0]
+    assert "stump" in screen.act("step", 3).texts(".inputs")[0]
+    assert "stump" not in screen.act("view", "experiment").html
+
+
+def test_alone_a_learner_sees_their_own_mark_in_the_plot():
+    screen = Screen("step=11").act("step_mark", "0.25")
+    assert "guesses" not in screen.data("plot:kl")["data"]
+    plot = screen.press("Next").reloaded().data("plot:kl")
+    assert plot["data"]["guesses"]["x"] == [0.25]
+    assert all(axis["range"][1] > 0.25 for axis in plot["x"])
+    assert screen.texts(".guess") == [
+        "Too high. You said 25%. PAC Bayes upper risk falls from 15.064% to 6.845%."
+    ]
+    assert screen.press("Back").link == "view=tour&step=11"
+
+
+def test_a_released_link_with_a_direction_keeps_its_verdict_where_a_number_is_now_asked():
+    assert Screen("step=12&step_guess=fall").texts(".guess strong") == ["Right."]
+
+
+@pytest.mark.parametrize("release", ["13100a1", "caaae2b"])
+def test_a_released_tour_file_plays_to_its_end(release):
+    screen = Screen("step=1", files={"tour": ROOT / f"tests/formats/tour-{release}.yaml"})
+    for _ in range(10):
+        assert screen.press("↓ Fall").texts(".guess strong")
+        screen.act("turn", 1)
+    assert (screen.texts(".words h2"), screen.alerts) == (["Where next?"], [])

@@ -17,8 +17,9 @@ from tornado.netutil import bind_sockets
 from tornado.process import task_id
 
 from pacbayes.hosts.panel.page import serve_page
-from pacbayes.hosts.server import network, routes, stopping, websocket
+from pacbayes.hosts.server import network, relay, routes, stopping, websocket
 from pacbayes.state.experiment import Experiment
+from pacbayes.state.room_watcher import WATCHER
 from pacbayes.views import VIEWS
 from pacbayes.web.visit import Visit
 
@@ -52,6 +53,7 @@ def run(
     parent, (orphaned, alive) = os.getpid(), os.pipe()
     visit.html()  # so that no visitor waits for the templates to compile and the figure to build
     websocket.install_handler()
+    connect_to_rooms = relay.start_relay() if processes > 1 else None
     gc.freeze()  # Panel collects garbage after visitors leave; this keeps the imports out of that pause
     server = get_server(
         {"/app": page},
@@ -65,6 +67,8 @@ def run(
         include_headers=[],
         include_cookies=[],
     )
+    if connect_to_rooms:  # `get_server` has forked, and only the forks come this far
+        WATCHER.rooms = connect_to_rooms()
     stopping.stop_on_signals()  # again, because Panel has just set a handler of its own
     server.start()
     if os.getpid() != parent:

@@ -1,7 +1,10 @@
-"""A tour's steps as slides. Step k is slides 2k − 1, the question, and 2k, the answer."""
+"""A tour's steps as slides. Slide 0 is the setting. Step k is slides 2k − 1, the question, and 2k, the answer."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -15,8 +18,10 @@ from pacbayes.state.experiment import Experiment, starting_values
 from pacbayes.web import templating
 from pacbayes.web.experiment_parts import vectors
 
+DIRECTIONS = {"rise": "↑ Rise", "fall": "↓ Fall", "stay": "= Stay the same"}
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)  # compared by identity, so that it can be the key of a cache
 class Slide:
     presets: Presets  # that the step's names refer to
     page_presets: Presets
@@ -25,15 +30,17 @@ class Slide:
     before: dict[str, Any]
     after: dict[str, Any]
 
-    @property
+    @cached_property
     def values(self) -> dict[str, Any]:
         """The experiment that this slide speaks of. It is in numbers if the page's presets differ."""
         values = self.after if self.is_answer else self.before
         if self.fits_the_page:
-            return values | {"classifiers": ",".join(self.page_presets.classifiers)}
+            return values | {
+                "classifiers": ",".join(self.presets.classifiers or self.page_presets.classifiers)
+            }
         return values | {field: self.presets.named(field)[values[field]] for field in ("posterior", "errors")}
 
-    @property
+    @cached_property
     def fits_the_page(self) -> bool:
         """Whether the page's buttons offer this step's values, under the same names."""
         own, page = self.presets, self.page_presets
@@ -47,6 +54,7 @@ class Slide:
 
     @cached_property
     def facts(self) -> tuple[dict[str, str], ...]:
+        """The text of each placeholder, before the change and after it."""
         return tuple(_facts(Experiment(presets=self.presets, **each)) for each in (self.before, self.after))
 
     @property
@@ -58,25 +66,52 @@ class Slide:
     def outcome(self) -> str:
         """Judged on what is printed: a change in the last bit of a float is none."""
         before, after = (float(text.replace("∞", "inf")) for text in self.watched)
-        return "stay" if before == after else "rise" if after > before else "fall"
+        if before == after:
+            return "stay"
+        return "rise" if after > before else "fall"
+
+    @cached_property
+    def marks(self) -> list[float]:
+        """Where a mark can be put, if the step asks for a number: 20 to 200 places, a power of ten apart."""
+        if not self.step.number_up_to:
+            return []
+        per_unit = 10 ** math.ceil(math.log10(20 / self.step.number_up_to))
+        return [place / per_unit for place in range(round(self.step.number_up_to * per_unit) + 1)]
 
     def filled(self, text: str) -> Markup:
         before, after = self.facts
-        return Markup(PLACEHOLDER.sub(lambda m: escape((before if m[1] else after)[m[2]]), str(escape(text))))
+
+        def fact(placeholder: re.Match[str]) -> str:
+            is_before, name = placeholder.groups()
+            return escape(before[name] if is_before else after[name])
+
+        return Markup(PLACEHOLDER.sub(fact, str(escape(text))))
 
 
-def slide(page_presets: Presets, step: Step, is_answer: bool) -> Slide:
-    """Raises a ValueError if the step needs a choice that the presets lack."""
-    presets = step.presets or page_presets
-    try:
-        start, change = (
-            {field: parse_choice(presets, field, field, text) for field, text in texts.items()}
-            for texts in (step.start, step.change)
-        )
-    except ValueError as error:
-        raise ValueError(f"In the tour's step “{step.title}”, {error}. Add it to the presets") from None
-    before = starting_values(presets) | start
-    return Slide(presets, page_presets, step, is_answer, before, before | change)
+@lru_cache(maxsize=8)  # so a room's phones share the slides, and what those have worked out
+def all_slides(page_presets: Presets, steps: tuple[Step, ...]) -> tuple[Slide, ...]:
+    """By their numbers. Raises a ValueError if any step has a mistake."""
+    presets = steps[0].presets or page_presets
+    setting = starting_values(presets)
+    slides = [Slide(presets, page_presets, steps[0], False, setting, setting)]
+    for step in steps:
+        try:
+            before = setting | _choices(presets, step.start)
+            after = before | _choices(presets, step.change)
+        except ValueError as error:
+            raise ValueError(f"In the tour's step “{step.title}”, {error}. Add it to the presets") from None
+        question = Slide(presets, page_presets, step, False, before, after)
+        if step.number_up_to and max(map(float, question.watched)) > step.number_up_to:
+            raise ValueError(
+                f"In the tour's step “{step.title}”, the upper risk goes from {' to '.join(question.watched)}, "
+                f"but number_up_to is {step.number_up_to:g}. Raise it above both"
+            )
+        slides += [question, replace(question, is_answer=True)]
+    return tuple(slides)
+
+
+def _choices(presets: Presets, texts: Mapping[str, str]) -> dict[str, Any]:
+    return {field: parse_choice(presets, field, field, text) for field, text in texts.items()}
 
 
 def _facts(experiment: Experiment) -> dict[str, str]:

@@ -1,19 +1,28 @@
 // The arrow keys, and a presenter's clicker, turn the slides.
 
-const TURNS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+import { takePartInRoom } from "./room.js";
 
-export default function tour({ root, connection, ownsPage }) {
+/** @type {Record<string, string>} */
+const TURNS = { ArrowRight: "1", PageDown: "1", ArrowLeft: "-1", PageUp: "-1" };
+
+/** @param {import("pacbayes/app").App} context */
+export default function tour(context) {
+  const { root, connection, ownsPage } = context;
   if (!ownsPage) return;
-  // The arrows belong to a choice only for someone who came to it by keyboard.
-  let pointed = false;
+  takePartInRoom(context);
+
+  // The arrows belong to a radio button only for someone who came to it by keyboard.
+  let cameByPointer = false;
   addEventListener("pointerdown", () => {
-    pointed = true;
+    cameByPointer = true;
   });
   addEventListener("keydown", (event) => {
-    if (event.key === "Tab") pointed = false;
-    if (!TURNS[event.key] || event.altKey || event.metaKey || !root.querySelector("#slide")) return;
-    if (event.target instanceof HTMLInputElement && event.key.startsWith("Arrow") && !pointed) return;
+    const { key, target } = event;
+    if (key === "Tab") cameByPointer = false;
+    if (!TURNS[key] || event.altKey || event.metaKey || !root.querySelector("#turn")) return;
+    const usesArrows = target instanceof HTMLInputElement && !(target.type === "radio" && cameByPointer);
+    if (usesArrows && key.startsWith("Arrow")) return;
     event.preventDefault();
-    connection.send("turn", `${TURNS[event.key]}`);
+    if (!event.repeat) connection.send("turn", TURNS[key]); // a key that is held too long skips no question
   });
 }

@@ -1,0 +1,32 @@
+"""Tells this process's visitors what has changed in the rooms, which another process may hold."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+
+from pacbayes.state.rooms import Rooms, Version
+
+_INTERVAL = 0.1  # seconds. All the answers of one interval reach the projector as one update.
+
+
+class RoomWatcher:
+    def __init__(self) -> None:
+        self.rooms = Rooms()  # a server with several processes puts its relay here
+        self.listeners: set[Callable[[Mapping[str, Version]], None]] = set()
+        self._started = threading.Lock()
+
+    def listen(self, listener: Callable[[Mapping[str, Version]], None]) -> None:
+        """Call `listener` at each interval, from another thread. A server with no room has no such thread."""
+        self.listeners.add(listener)
+        if self._started.acquire(blocking=False):
+            threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(_INTERVAL)
+            versions = self.rooms.versions()
+            for listener in self.listeners.copy():
+                listener(versions)
+
+
+WATCHER = RoomWatcher()
