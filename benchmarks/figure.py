@@ -27,7 +27,7 @@ tornado.ioloop.IOLoop.current().start()
 # Presses an arrow key on the first slider once there is one. Times the frame that shows the new upper risk.
 FIRST_MOVE = """
 const inShadows = (selector, root = document) => [...root.querySelectorAll("*")]
-  .map(({ shadowRoot }) => shadowRoot && (shadowRoot.querySelector(selector) ?? inShadows(selector, shadowRoot)))
+  .map(({ shadowRoot: inner }) => inner && (inner.querySelector(selector) ?? inShadows(selector, inner)))
   .find(Boolean);
 const risk = () => inShadows("[data-value=upper_risk]")?.textContent;
 const until = async (found) => {

@@ -15,7 +15,7 @@ from pacbayes.cli import options
 @click.option(
     "--script",
     type=options.FILE,
-    help="Write the script for <pac-bayes> and for iframes. A name ending in .mjs gives the anywidget module.",
+    help="Write the script for <pac-bayes> and iframes. A name ending in .mjs gives the anywidget module.",
 )
 def export(
     out: Path | None, views: str | None, presets: Path | None, tour: Path | None, script: Path | None

@@ -11,12 +11,12 @@ from pacbayes.maths.printing import confidence_percent, risk_percent
 _CONTROL_OF = {"gibbs_loss": "errors", "kl_divergence": "posterior"}  # for a paper's numbers
 
 
-def number(value: float, digits: int = 17) -> str:
+def number(value: float, digits: int = 6) -> str:
     """As JavaScript writes it."""
     if value == float("inf"):
         return "∞"
-    rounded = Context(digits, ROUND_HALF_UP).normalize(Decimal(value if digits < 17 else repr(value)))
-    return f"{rounded:e}" if 0 < rounded < Decimal("1e-6") else f"{rounded:f}"
+    rounded = Context(digits, ROUND_HALF_UP).normalize(Decimal(value))
+    return f"{rounded:f}" if rounded == 0 or -7 < rounded.adjusted() < 21 else f"{rounded:e}"
 
 
 def percent(share: float, digits: int = 3) -> str:
@@ -30,7 +30,7 @@ def input_texts(figure: Figure, field: str) -> list[str]:
     values = figure.inputs[field] if field in VECTORS else [figure.inputs[field]]
     if field in (*VECTORS, "gibbs_loss"):
         return [percent(value, 6 if figure.ask else 3) for value in values]
-    return [number(value) for value in values]
+    return [str(value) if field == "n" else number(value) for value in values]
 
 
 def shown_inputs(figure: Figure) -> list[str]:
@@ -59,7 +59,7 @@ def steps(figure: Figure) -> dict[str, str]:
         return {}
     workings = {}
     if "errors" in figure.inputs:
-        columns = ([number(value, 6) for value in figure.inputs[field]] for field in VECTORS)
+        columns = ([number(value) for value in figure.inputs[field]] for field in VECTORS)
         rows = list(zip(*columns, strict=True))
         workings["gibbs_loss"] = " + ".join(f"{q} × {error}" for error, q, _ in rows)
         workings["kl_divergence"] = " + ".join("0" if q == "0" else f"{q} ln({q}/{p})" for _, q, p in rows)

@@ -1,6 +1,7 @@
-"""The figure in each host, made by the recipes of docs/embedding.md; and the still figure beside the live one."""
+"""The figure in each host, made by the recipes of docs/embedding.md, and its still form."""
 
 import json
+import math
 import os
 import subprocess
 from pathlib import Path
@@ -34,22 +35,22 @@ def markdown_recipe(words):
     return block
 
 
-def spam_risk(n):
+def spam_percent(n):
     posterior = [0.1, 0.2, 0.7]
     budget = oracle.budget(oracle.kl_divergence(posterior, [1, 1, 1]), n, 0.05)
-    return float(oracle.kl_upper(oracle.gibbs_loss(posterior, [0.21, 0.12, 0.08]), budget))
+    risk = oracle.kl_upper(oracle.gibbs_loss(posterior, [0.21, 0.12, 0.08]), budget)
+    return f"{math.ceil(risk * 10**5) / 1000}%"
 
 
 def answers_a_move(page, has_value=True):
     """The guide's example is live: n goes from 500 to 1000."""
     figure = page.locator("pac-bayes").first
-    for n, text in (500, "15.915%"), (1000, "14.154%"):
+    for n in 500, 1000:
         if n == 1000:
             figure.get_by_role("slider", name="Examples n").press("ArrowRight")
-        expect(figure.locator(".pb-sentence:visible")).to_contain_text(text)
+        expect(figure.locator(".pb-sentence:visible")).to_contain_text(spam_percent(n))
         if has_value:
-            expect(page.locator("pac-bayes-value")).to_have_text(text)
-        assert 0 <= float(text[:-1]) / 100 - spam_risk(n) < 1e-5
+            expect(page.locator("pac-bayes-value")).to_have_text(spam_percent(n))
 
 
 def test_sphinx(new_page, tmp_path):
@@ -74,9 +75,10 @@ def test_sphinx(new_page, tmp_path):
     ["{name: mkdocs, highlightjs: false}", "{name: material, font: false, features: [navigation.instant]}"],
 )
 def test_mkdocs(new_page, tmp_path, theme):
+    plugins = recipe("yaml", "pacbayes")
     with static_site(tmp_path / "site") as server:
         files = {
-            "mkdocs.yml": f"site_name: T\nsite_url: {server.origin}\ntheme: {theme}\n{recipe('yaml', 'pacbayes')}",
+            "mkdocs.yml": f"site_name: T\nsite_url: {server.origin}\ntheme: {theme}\n{plugins}",
             "docs/index.md": "# T\n\n[Go on](deep/page.md#spam)",
             "docs/deep/page.md": "# Page\n\n" + markdown_recipe("```pacbayes"),
         }
@@ -98,10 +100,11 @@ def test_quarto_in_a_page_and_on_a_slide(new_page, command, tmp_path):
     quarto = program(["quarto"], "install it from quarto.org or conda-forge")
     command("export", "--script", tmp_path / "pacbayes.js")
     block = "```{=html}\n" + recipe("html", "<pac-bayes").replace('src="', 'src="/') + "```\n"
+    slides = "format: {revealjs: {html-math-method: plain}}"
     files = {
         "_quarto.yml": "project: {type: website, resources: [pacbayes.js]}",
         "a/page.qmd": f"---\ntitle: T\n---\n\n{block}",
-        "a/slides.qmd": f"---\nformat: {{revealjs: {{html-math-method: plain}}}}\n---\n\n## One\n\n{block}\n## Two\n",
+        "a/slides.qmd": f"---\n{slides}\n---\n\n## One\n\n{block}\n## Two\n",
     }
     write_files(tmp_path, files)
     subprocess.run([quarto, "render", "--quiet"], cwd=tmp_path, check=True)
@@ -114,7 +117,7 @@ def test_quarto_in_a_page_and_on_a_slide(new_page, command, tmp_path):
 
 
 def test_jupyter_book_2(new_page, command, tmp_path):
-    """Its theme comes from GitHub. So this builds the content, and loads the widget from that as the theme does."""
+    """Its theme is a download. So this builds the content, and loads the widget as the theme does."""
     program(["node"], "install it from nodejs.org")
     command("export", "--script", tmp_path / "pacbayes.mjs")
     files = {
@@ -128,7 +131,7 @@ def test_jupyter_book_2(new_page, command, tmp_path):
     with static_site(tmp_path) as server:
         # It would look for a newer version of itself, and for templates.
         environment = ON_PATH | {"npm_config_registry": server.origin, "API_URL": server.origin}
-        subprocess.run([BIN / "jupyter-book", "build", "--site"], cwd=tmp_path, env=environment, check=True)
+        subprocess.run([BIN / "myst", "build", "--site"], cwd=tmp_path, env=environment, check=True)
         content = json.loads((tmp_path / "_build/site/content/index.json").read_bytes())
         (widget,) = content["mdast"]["children"][0]["children"]
         page = new_page(f"{server.origin}/page.html")
@@ -136,7 +139,8 @@ def test_jupyter_book_2(new_page, command, tmp_path):
             """async ({ esm, model }) => {
                 const el = document.createElement("div");
                 document.body.attachShadow({ mode: "open" }).append(el);
-                (await import(`/_build/site/public${esm}`)).default.render({ model: new Map(Object.entries(model)), el });
+                const widget = await import(`/_build/site/public${esm}`);
+                widget.default.render({ model: new Map(Object.entries(model)), el });
             }""",
             widget,
         )
@@ -165,9 +169,9 @@ def test_jupyterlab_shows_an_untrusted_output_as_text_and_a_trusted_one_live(new
         page = new_page(f"{lab.origin}/lab/tree/n.ipynb?token=test", height=1000, strict=False)
         shown = page.locator(".jp-RenderedHTML")
         expect(shown).to_contain_text("at most 15.915%", timeout=60_000)
-        page.screenshot(path="/tmp/team/shots/hosts/lab.png")
         lines = [" ".join(line.split()) for line in shown.inner_text().splitlines() if line.strip()]
-        assert lines[1:7] == [
+        assert lines[:7] == [
+            "Training error Posterior",
             "stump 21% 10%",
             "tree 12% 20%",
             "forest 8% 70%",

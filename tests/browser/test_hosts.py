@@ -146,7 +146,8 @@ def test_a_notebooks_output_holds_a_whole_view(new_page, tmp_path):
 
 
 def test_a_dirty_mkdocs_build_and_a_blogs_index_keep_their_embeds(new_page, tmp_path):
-    post = "---\ndate: 2026-01-01\n---\n# Post\n\n```pacbayes\nview: experiment\nposterior: Point\n```\n\n<!-- more -->\n\nMore.\n"
+    post = "---\ndate: 2026-01-01\n---\n# Post\n\n"
+    post += "```pacbayes\nview: experiment\nposterior: Point\n```\n\n<!-- more -->\n\nMore.\n"
     files = {
         "mkdocs.yml": "site_name: T\ntheme: {name: material, font: false}\nplugins: [blog, pacbayes]",
         "docs/index.md": "# T\n\n```pacbayes\nview: experiment\nn: 200\n```\n",

@@ -76,8 +76,8 @@ def test_an_option_of_the_app_gives_a_link_to_one_recorded_view(options, query):
 def test_presets_for_more_classifiers_than_the_figure_takes_give_the_recorded_view(tmp_path):
     weights = ", ".join(["1/13"] * 13)
     (tmp_path / "many.yaml").write_text(
-        f"prior: [{weights}]\nposterior: {{A: [{weights}]}}\nerrors: {{B: [{weights}]}}\nn: [9]\ndelta: [0.1]\n"
-        "start: {posterior: A, errors: B, n: 9, delta: 0.1}"
+        f"prior: [{weights}]\nposterior: {{A: [{weights}]}}\nerrors: {{B: [{weights}]}}\n"
+        "n: [9]\ndelta: [0.1]\nstart: {posterior: A, errors: B, n: 9, delta: 0.1}"
     )
     assert embed(presets=str(tmp_path / "many.yaml")).recording.query == "view=experiment"
 
