@@ -40,14 +40,16 @@ def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def _make_live(doctree: nodes.document, folder: str) -> None:
+    ids = set()
     for body, embed in markup.embeds_in(doctree):
         figure = body.parent
+        ids.update(figure["ids"])
         figure["width"] = embed.width
         figure["classes"] += ["pacbayes-placed", f"pacbayes-{embed.placement.get('align', 'center')}"]
         figure.replace(body, _raw(embed.html(folder, placed=False)))
     for node in markup.values_in(doctree):
-        if node["pacbayes_value"]:
-            figure_id, quantity = node["pacbayes_value"]
+        figure_id, quantity = node["pacbayes_value"]
+        if figure_id in ids:  # and not a title from another page, in a table of contents
             node.replace_self(_raw(value_html(figure_id, quantity, node.astext())))
 
 

@@ -7,7 +7,7 @@ from pacbayes.formats import numbers
 from pacbayes.formats.presets import MAX_N, Presets, Vector, find_name, parse_names
 from pacbayes.maths import checks
 from pacbayes.maths.errors import field_error
-from pacbayes.state.parsing import MAX_CLASSIFIERS
+from pacbayes.state.parsing import parse_name_or_vector
 
 VECTORS = ("errors", "posterior", "prior")
 PAPER = ("gibbs_loss", "kl_divergence")
@@ -68,16 +68,8 @@ def is_own(field: str, texts: Mapping[str, str], presets: Presets) -> bool:
 
 
 def _vector(field: str, text: str, presets: Presets) -> Vector:
-    if name := find_name(presets.named(field), text):
-        return presets.named(field)[name]
-    if not any(map(str.isdigit, text)):
-        names = ", ".join(presets.named(field))
-        raise field_error(field, f"is {text[:40]!r}, but must be numbers or one of {names}")
-    vector, limit = numbers.parse_vector(field, text), max(MAX_CLASSIFIERS, len(presets.prior))
-    if len(vector) > limit:
-        raise field_error(field, f"has {len(vector)} classifiers, but the limit is {limit}")
-    (checks.vector if field == "errors" else checks.weights)(field, vector)
-    return vector
+    value = parse_name_or_vector(field, text, presets)
+    return presets.named(field)[value] if isinstance(value, str) else value
 
 
 def _sample(texts: Mapping[str, str], presets: Presets) -> Inputs:

@@ -27,7 +27,7 @@ def parse_field(model: param.Parameterized, name: str, text: str) -> Any:
         return numbers.parse_probability(name, text)
     if name == "classifiers":
         return ",".join(parse_names(text))
-    return _parse_vector(name, text, model.presets)
+    return parse_name_or_vector(name, text, model.presets)
 
 
 def length_errors(experiment: Experiment, values: Mapping[str, Any]) -> dict[str, ValueError]:
@@ -50,7 +50,7 @@ def length_errors(experiment: Experiment, values: Mapping[str, Any]) -> dict[str
     return errors
 
 
-def _parse_vector(name: str, text: str, presets: Presets) -> str | tuple[float, ...]:
+def parse_name_or_vector(name: str, text: str, presets: Presets) -> str | tuple[float, ...]:
     """A preset's name, or one number for each classifier."""
     if preset := find_name(presets.named(name), text):
         return preset

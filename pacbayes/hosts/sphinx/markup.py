@@ -58,7 +58,7 @@ class Directive(SphinxDirective):
 
 class Role(SphinxRole):
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        node = nodes.inline(self.rawtext, self.text, pacbayes_value=None)
+        node = nodes.inline(self.rawtext, self.text, pacbayes_value=("", ""))
         self.set_source_info(node)
         return [node], []
 
