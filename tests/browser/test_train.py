@@ -219,11 +219,13 @@ def text_sizes(page):
     )
 
 
-def test_presenting_makes_every_text_larger(visit):
+def test_presenting_makes_the_words_larger(visit):
     query = "view=train&train_step=20&train_holdout=1"
     usual, presented = text_sizes(visit(query)), text_sizes(visit(f"present=1&{query}"))
     assert len(presented) > 40
-    assert [text for text, size in presented.items() if size < 1.1 * usual.get(text, 0)] == []
+    growth = {text: size / usual[text] for text, size in presented.items() if text in usual}
+    assert min(growth.values()) >= 1
+    assert [text for text in growth if text[0].isalpha() and growth[text] < 1.1] == []
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,6 @@ class Train(View):
     def settings(self) -> Context:
         offline = self.visit.offline
         return {
-            "setting": self._setting,
             "names": {key: population.name for key, population in POPULATIONS.items()},
             "sizes": _OFFLINE_SIZES if offline else SIZES,
             "next_seed": (self.train_seed + 1) % (_OFFLINE_SEEDS if offline else 2**64),
