@@ -123,7 +123,7 @@ steps:
     start: {posterior: Good, errors: Mixed, n: 100}
     change: {n: 200}
     watch: [upper_risk, budget]
-    number_up_to: 20%
+    number_up_to: 30%
     ask: Back on Mixed, the sample again grows from {before.n} to {n}. Where will the upper risk land?
     explain: >
       Now there is room between the loss and the bound, and a lower budget narrows it, though not by half.

@@ -1,10 +1,11 @@
 """Tells this process's visitors what has changed in the rooms, which another process may hold."""
 
+import logging
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
-from pacbayes.state.rooms import Rooms, Version
+from pacbayes.state.rooms import Rooms, Versions
 
 _INTERVAL = 0.1  # seconds. All the answers of one interval reach the projector as one update.
 
@@ -12,10 +13,10 @@ _INTERVAL = 0.1  # seconds. All the answers of one interval reach the projector 
 class RoomWatcher:
     def __init__(self) -> None:
         self.rooms = Rooms()  # a server with several processes puts its relay here
-        self.listeners: set[Callable[[Mapping[str, Version]], None]] = set()
+        self.listeners: set[Callable[[Versions], None]] = set()
         self._started = threading.Lock()
 
-    def listen(self, listener: Callable[[Mapping[str, Version]], None]) -> None:
+    def listen(self, listener: Callable[[Versions], None]) -> None:
         """Call `listener` at each interval, from another thread. A server with no room has no such thread."""
         self.listeners.add(listener)
         if self._started.acquire(blocking=False):
@@ -26,7 +27,10 @@ class RoomWatcher:
             time.sleep(_INTERVAL)
             versions = self.rooms.versions()
             for listener in self.listeners.copy():
-                listener(versions)
+                try:
+                    listener(versions)
+                except Exception:  # one visitor's failure must not stop every room
+                    logging.getLogger("pacbayes").exception("A visitor could not be told of its room")
 
 
 WATCHER = RoomWatcher()

@@ -8,7 +8,6 @@ import hashlib
 import threading
 import time
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 MAX_ROOMS = 200
 MAX_MEMBERS = 1000
@@ -17,19 +16,13 @@ HOURS = 2  # without a turn of the slide, after which a room ends
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # no i, l, o, 0 or 1, which look alike
 
 Answer = str | float  # a direction, or a number
+Versions = dict[str, tuple[int, int]]  # by code: the number of turns, and of changes to the answers
 
 
 def room_code(key: str) -> str:
     """Short enough to type, so the hash is a slow one: a search for another key with this code takes long."""
     digest = hashlib.pbkdf2_hmac("sha256", key.encode(), b"pacbayes room", 50_000)
     return "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:6])
-
-
-class Version(NamedTuple):
-    """A phone is out of date when `turns` has changed, and the projector when any of the two has."""
-
-    turns: int
-    changes: int
 
 
 @dataclass
@@ -109,12 +102,12 @@ class Rooms:
                 room.answers[member] = answer
                 room.changes += 1
 
-    def versions(self) -> dict[str, Version]:
+    def versions(self) -> Versions:
         """Of each open room, once those whose time is up have ended."""
         with self._lock:
             oldest = time.time() - 3600 * HOURS
             self._rooms = {code: room for code, room in self._rooms.items() if room.turned_at > oldest}
-            return {code: Version(room.turns, room.changes) for code, room in self._rooms.items()}
+            return {code: (room.turns, room.changes) for code, room in self._rooms.items()}
 
     def _open(self, code: str) -> _Room:
         if code not in self._rooms:

@@ -242,3 +242,25 @@ def test_only_a_served_page_that_presents_offers_a_room():
     assert page("present=1&view=tour").select("#ask-room")
     assert not page("view=tour").select("#ask-room")
     assert not Screen("present=1&view=tour", offline=True).select("#ask-room")
+
+
+def test_a_student_who_is_still_at_the_controls_at_the_turn_gets_the_question():
+    front, dragging, typing = projector(2), phone("a"), phone("b").act("delta", "oops")
+    turn(front)
+    dragging.act("entry.errors.0", "40%").press("↑ Rise")
+    assert (answered(front), typing.alerts) == (1, [])
+
+
+def test_a_projector_cannot_take_its_key_to_another_code():
+    front = projector(1).act("room", "abcdef").act("turn", 1)
+    assert list(WATCHER.rooms.versions()) == [CODE]
+    assert not front.select("[data-tally]")
+
+
+def test_what_one_phone_does_with_its_controls_shows_on_no_other():
+    front, one, two = projector(1), phone("a"), phone("b")
+    turn(front)
+    one.act("posterior", "Point").act("delta", "oops")
+    two.act("n", 200).act("n", 100)
+    assert two.html == phone("c").html
+    assert (two.values, two.alerts) == (WORKED, [])

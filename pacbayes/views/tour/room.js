@@ -27,7 +27,7 @@ export function takePartInRoom({ root, page, connection }) {
   let room = roomIn(location.search);
   if (room) connection.send("enter_room", `${member()} ${key()}`, { noHistory: true });
 
-  root.addEventListener("click", ({ target }) => {
+  root.addEventListener("click", (/** @type {Event} */ { target }) => {
     if (target instanceof Element && target.id === "ask-room") connection.send("open_room", key());
   });
   // A proxy chooses the replica by the room in the link, so a new room takes a new connection.

@@ -4,7 +4,7 @@ Both have `room=CODE` in their link. The projector is the page that also has the
 """
 
 import statistics
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from functools import lru_cache
 
 import param
@@ -12,7 +12,7 @@ from tornado.process import task_id
 
 from pacbayes.formats.numbers import parse_number
 from pacbayes.state.room_watcher import WATCHER
-from pacbayes.state.rooms import Answer, Rooms, Version, room_code
+from pacbayes.state.rooms import Answer, Rooms, Versions, room_code
 from pacbayes.views.tour.slides import DIRECTIONS
 from pacbayes.views.tour.view import Tour
 from pacbayes.web.shell import is_local, qr_image
@@ -41,7 +41,7 @@ class TourWithRoom(Tour):
     _key = ""  # the projector has one
     _member = ""  # a phone has one, which all its tabs share
     _early_answer: tuple[str, str] | None = None
-    _version: Version | int | None = None  # of the room, when this page last caught up with it
+    _version: object = "unknown"  # of the room, when this page last caught up with it
 
     # Entering and leaving
 
@@ -100,10 +100,10 @@ class TourWithRoom(Tour):
         elif self._member:
             self._follow()
 
-    def _notice_change(self, versions: Mapping[str, Version]) -> None:
+    def _notice_change(self, versions: Versions) -> None:
         """Runs in the watcher's thread. A phone heeds only turns, so an answer costs the others nothing."""
-        version = versions.get(self.room)
-        heeded = version.turns if version and self._member else version
+        turns, changes = versions.get(self.room, (None, None))
+        heeded = turns if self._member else (turns, changes)
         if heeded != self._version and self.visit.schedule:
             self._version = heeded
             self.visit.schedule(self._catch_up)
@@ -185,7 +185,6 @@ class TourWithRoom(Tour):
             "members": self.members,
             "answers": self.answers,
             "median": statistics.median(self.marks()) if self.marks() else None,
-            "DIRECTIONS": DIRECTIONS,
         }
 
     @param.depends("role", "members", "visit.address", "visit.present")

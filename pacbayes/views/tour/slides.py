@@ -30,6 +30,8 @@ class Slide:
     before: dict[str, Any]
     after: dict[str, Any]
 
+    directions = DIRECTIONS  # for the templates
+
     @cached_property
     def values(self) -> dict[str, Any]:
         """The experiment that this slide speaks of. It is in numbers if the page's presets differ."""

@@ -133,6 +133,7 @@ class Tour(ExperimentParts):
     def put_back(self, _: str) -> None:
         if self.slide:
             self.experiment.param.update(self.slide.values)
+            self.visit.clear_error(*self.slide.values)
 
     @action
     def turn(self, by: str) -> None:
@@ -165,7 +166,6 @@ class Tour(ExperimentParts):
             "others": []
             if self.visit.embed
             else [view for view in self.visit.views.values() if view is not self],
-            "DIRECTIONS": DIRECTIONS,
         }
 
     @param.depends("locked", "experiment.certificate")
