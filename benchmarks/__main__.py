@@ -3,11 +3,11 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import figure, hall, library, models, offline, page, tables, train
+from benchmarks import figure, hall, library, models, offline, page, room, tables, train
 
 PARTS = {
     part.__name__.removeprefix("benchmarks."): part
-    for part in (library, models, tables, page, offline, figure, train, hall)
+    for part in (library, models, tables, page, offline, figure, train, hall, room)
 }
 
 chosen = sys.argv[1:] or list(PARTS)

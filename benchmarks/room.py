@@ -96,9 +96,7 @@ async def lecture(server, size):
     projector = await Member().enter(server, link, f"lecturer {KEY}")
     query = f"room={dict(parse_qsl(link))['room']}"
     phones = await asyncio.gather(*(Member().enter(server, query, f"phone{i}") for i in range(size)))
-    await asyncio.sleep(
-        size / 5
-    )  # 40 s for 200: the server clears away the sessions that joining left unused
+    await asyncio.sleep(35)  # until the server has cleared away the sessions that joining left unused
 
     slides, behind, miscounted, cpu = [], [], 0, cpu_time(server)
     for number, step in enumerate(steps):

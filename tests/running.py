@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -110,3 +111,23 @@ class Server:
 def sphinx_build(source, out, builder, *flags):
     command = [BIN / "sphinx-build", "-q", "-b", builder, *flags, source, out]
     return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@contextmanager
+def behind_nginx(folder):
+    """The recipe in the docs, with two replicas. Gives the page's address."""
+    nginx = program(["nginx", "/usr/sbin/nginx"], "install it with `apt install nginx`")
+    reserved = socket.create_server(("127.0.0.1", 0))  # so that neither replica is given the proxy's port
+    port = reserved.getsockname()[1]
+    flags = "--processes", "1", "--public-host", f"http://127.0.0.1:{port}/pacbayes"
+    with Server(*flags) as one, Server(*flags) as two:
+        recipe = code_blocks("docs/serving.md", "nginx")[0].replace("listen 80", f"listen 127.0.0.1:{port}")
+        recipe = recipe.replace(":5006;", f":{one.port};").replace(":5007;", f":{two.port};")
+        scratch = "".join(
+            f"{kind}_temp_path t;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        http = f"http {{ access_log off; proxy_max_temp_file_size 0; {scratch} {recipe} }}"
+        (folder / "nginx.conf").write_text(f"daemon off; pid nginx.pid; events {{}} {http}")
+        reserved.close()
+        with Server(command=[nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port=port) as proxy:
+            yield f"{proxy.origin}/pacbayes/app"

@@ -1,8 +1,10 @@
 import re
 
+import yaml
 from playwright.sync_api import expect
 
-from tests.browser.reading import link, press, radio, settle, shows
+from tests.browser.reading import eventually, link, plotted, press, radio, settle, shows
+from tests.running import ROOT
 from tests.visiting import POINT, WORKED
 
 
@@ -41,3 +43,18 @@ def test_a_double_click_on_next_turns_one_slide(visit):
     page.get_by_role("button", name="Next").dblclick(delay=60)
     settle(page)
     assert link(page)["step"] == "3"
+
+
+def test_in_a_file_a_learner_marks_a_number_and_no_room_is_offered(new_page, command, tmp_path):
+    steps = yaml.safe_load((ROOT / "tour.yaml").read_text(encoding="utf-8"))["steps"]
+    (tour := tmp_path / "tour.yaml").write_text(yaml.safe_dump({"steps": [steps[5]]}))
+    assert command("export", out := tmp_path / "tour.html", "--views", "tour", "--tour", tour).exit_code == 0
+    page = new_page(f"{out.as_uri()}?step=1&present=1")
+    settle(page)
+    expect(page.get_by_text("Ask the room")).to_have_count(0)
+    page.get_by_role("slider", name="Your mark").fill("0.22")
+    press(page, "Next")
+    expect(page.locator(".guess")).to_contain_text("Too high. You said 22%.")
+    assert eventually(lambda: plotted(page, "guesses", "x")) == [0.22]
+    press(page, "Back")
+    expect(page.locator(".guess")).to_contain_text("Drag the mark")

@@ -1,12 +1,11 @@
 """The app inside other programs: JupyterLab and nginx."""
 
 import shutil
-import socket
 
 from playwright.sync_api import expect
 
 from tests.browser.reading import box, press, radio, shows
-from tests.running import ROOT, Server, code_blocks, program
+from tests.running import ROOT, Server, behind_nginx, code_blocks
 from tests.visiting import POINT, WORKED
 
 
@@ -50,30 +49,15 @@ def test_the_docs_layout_joins_the_parts_and_ones_own_widget(new_page, tmp_path)
 
 
 def test_the_nginx_recipe_serves_two_replicas_under_a_prefix(new_page, tmp_path):
-    nginx = program(["nginx", "/usr/sbin/nginx"], "install it with `apt install nginx`")
-    reserved = socket.create_server(("127.0.0.1", 0))  # so that neither replica is given the proxy's port
-    port = reserved.getsockname()[1]
-    with (
-        Server("--public-host", f"127.0.0.1:{port}") as one,
-        Server("--public-host", f"127.0.0.1:{port}") as two,
-    ):
-        recipe = code_blocks("docs/serving.md", "nginx")[0].replace("listen 80", f"listen 127.0.0.1:{port}")
-        recipe = recipe.replace(":5006;", f":{one.port};").replace(":5007;", f":{two.port};")
-        scratch = "".join(
-            f"{kind}_temp_path t;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        http = f"http {{ access_log off; proxy_max_temp_file_size 0; {scratch} {recipe} }}"
-        (tmp_path / "nginx.conf").write_text(f"daemon off; pid nginx.pid; events {{}} {http}")
-        reserved.close()
-        with Server(command=[nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"], port=port) as proxy:
-            for _ in range(4):
-                page = new_page(f"{proxy.origin}/pacbayes/app?errors=Wrong&posterior=Point")
-                radio(page, "Mixed").click()
-                shows(page, POINT)
-            assert page.url.startswith(f"{proxy.origin}/pacbayes/app?")
-            press(page, "Your data")
-            expect(page.get_by_text("899 rows")).to_be_visible()
-            assert "/pacbayes/app" in new_page(f"{proxy.origin}/pacbayes/").url
+    with behind_nginx(tmp_path) as url:
+        for _ in range(4):
+            page = new_page(f"{url}?errors=Wrong&posterior=Point")
+            radio(page, "Mixed").click()
+            shows(page, POINT)
+        assert page.url.startswith(f"{url}?")
+        press(page, "Your data")
+        expect(page.get_by_text("899 rows")).to_be_visible()
+        assert url in new_page(url.removesuffix("app")).url
 
 
 def test_the_parts_follow_a_dark_panel_template(new_page, tmp_path):

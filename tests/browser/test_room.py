@@ -2,8 +2,6 @@
 
 import io
 import os
-import socket
-from contextlib import contextmanager
 
 import pytest
 import zxingcpp
@@ -11,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.reading import at, button, eventually, link, plotted, press, radio, settle, shows
-from tests.running import ROOT, Server, code_blocks, program
+from tests.running import ROOT, Server, behind_nginx
 from tests.visiting import POINT, WORKED
 
 PHONE = {"width": 375, "height": 667, "has_touch": True}
@@ -103,26 +101,6 @@ def test_two_servers_on_one_machine_share_no_room(visit, new_page, server):
     with Server() as other:
         phone = new_page(address.replace(server.url, other.url), **PHONE)
         expect(phone.get_by_role("alert")).to_contain_text("has ended, or is not open yet")
-
-
-@contextmanager
-def behind_nginx(folder):
-    """The recipe in the docs, with two replicas. Gives the page's address."""
-    nginx = program(["nginx", "/usr/sbin/nginx"], "install it with `apt install nginx`")
-    reserved = socket.create_server(("127.0.0.1", 0))  # so that neither replica is given the proxy's port
-    port = reserved.getsockname()[1]
-    flags = "--processes", "1", "--public-host", f"http://127.0.0.1:{port}/pacbayes"
-    with Server(*flags) as one, Server(*flags) as two:
-        recipe = code_blocks("docs/serving.md", "nginx")[0].replace("listen 80", f"listen 127.0.0.1:{port}")
-        recipe = recipe.replace(":5006;", f":{one.port};").replace(":5007;", f":{two.port};")
-        scratch = "".join(
-            f"{kind}_temp_path t;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        http = f"http {{ access_log off; proxy_max_temp_file_size 0; {scratch} {recipe} }}"
-        (folder / "nginx.conf").write_text(f"daemon off; pid nginx.pid; events {{}} {http}")
-        reserved.close()
-        with Server(command=[nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port=port) as proxy:
-            yield f"{proxy.origin}/pacbayes/app"
 
 
 def test_behind_nginx_a_room_is_on_one_replica_and_large_cookies_do_no_harm(new_page, tmp_path):

@@ -76,5 +76,8 @@ def allowed_origins(port: int, share: bool, public_hosts: Iterable[str]) -> list
     for given in public_hosts:
         # A browser leaves the port 443 out of an origin, and Bokeh takes an origin with none for port 80.
         host = _split(given).netloc.lower().removesuffix(":443")
-        origins += [host] if ":" in host else [f"{host}:{number}" for number in (80, 443, port)]
+        if ":" in host:
+            origins.append(host)
+        else:
+            origins += [f"{host}:{number}" for number in (80, 443, port)]
     return list(dict.fromkeys(origins))

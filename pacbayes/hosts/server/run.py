@@ -36,21 +36,21 @@ def run(
     visit = Visit(VIEWS, Experiment(presets=presets), files=files)
     for view in visit.views.values():
         view.check()
-    if processes is None:  # forking is unsafe on macOS, and Windows has none
-        processes = min(2, len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
+    processes = processes or _default_processes()
     if processes > 1 and not hasattr(os, "fork"):
         raise ValueError("--processes must be 1 on this system; run several servers instead")
     address = "0.0.0.0" if share else "127.0.0.1"
     _check_port(port, address)
     local = f"http://localhost:{port}/app"
-    own = [f"http://{host}:{port}/app" for host in network.own_addresses()] if share else []
-    shared = network.public_urls(public_host) or own  # a container's own addresses are no use outside it
+    shared = network.public_urls(public_host)
+    if share and not shared:  # with a public host, these may be a container's, and no use outside it
+        shared = [f"http://{host}:{port}/app" for host in network.own_addresses()]
 
     def page() -> Any:  # returns nothing: it fills the document itself
-        serve_page(presets, files, shared_at=next(iter(shared), ""), preview_suffix=routes.PREVIEW)
+        serve_page(presets, files, shared_at=shared[0] if shared else "", preview_suffix=routes.PREVIEW)
 
-    # The forks hold one end of this pipe and the parent the other, so they stop however it does.
-    parent, (orphaned, alive) = os.getpid(), os.pipe()
+    # Only the parent keeps this pipe's writing end. However the parent stops, the forks see the pipe close.
+    reading_end, writing_end = os.pipe()
     visit.html()  # so that no visitor waits for the templates to compile and the figure to build
     websocket.install_handler()
     connect_to_rooms = relay.start_relay() if processes > 1 else None
@@ -67,18 +67,23 @@ def run(
         include_headers=[],
         include_cookies=[],
     )
-    if connect_to_rooms:  # `get_server` has forked, and only the forks come this far
-        WATCHER.rooms = connect_to_rooms()
     stopping.stop_on_signals()  # again, because Panel has just set a handler of its own
     server.start()
-    if os.getpid() != parent:
-        os.close(alive)
-        server.io_loop.add_handler(orphaned, stopping.stop, IOLoop.READ)
-    if not task_id():
+    if connect_to_rooms:  # `get_server` has forked, and only the forks come this far
+        WATCHER.rooms = connect_to_rooms()
+        os.close(writing_end)
+        server.io_loop.add_handler(reading_end, stopping.stop, IOLoop.READ)
+    if not task_id():  # the only process, or the first fork
         _announce(local, shared, share)
         if show:
             threading.Thread(target=webbrowser.open, args=[local], daemon=True).start()
     server.io_loop.start()
+
+
+def _default_processes() -> int:
+    if sys.platform == "linux":
+        return min(2, len(os.sched_getaffinity(0)))
+    return 1  # forking is unsafe on macOS, and Windows has none
 
 
 def _check_port(port: int, address: str) -> None:

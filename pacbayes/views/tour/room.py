@@ -20,11 +20,12 @@ from pacbayes.web.templating import Rendered
 from pacbayes.web.view import Context, action
 
 _PARTS_THAT_NAME_THE_ROOM = "layout", "invitation"
+_PARTS_THAT_SHOW_THE_ANSWER = "words", "kl_plot"
 
 
 @lru_cache(maxsize=256)
 def _rendered(*_: Hashable) -> dict[str, Rendered]:
-    """One dictionary for each slide and answer."""
+    """One dictionary for each slide, and one for each answer to it."""
     return {}
 
 
@@ -160,9 +161,11 @@ class TourWithRoom(Tour):
     def shared_parts(self, name: str) -> dict[str, Rendered] | None:
         """Phones that have not been touched since the turn differ only in their answers."""
         is_untouched = not (self.moved or self.visit.refused or self.visit.embed)
-        if self.role == "phone" and self.slide and is_untouched and name not in _PARTS_THAT_NAME_THE_ROOM:
+        if self.role != "phone" or not self.slide or not is_untouched or name in _PARTS_THAT_NAME_THE_ROOM:
+            return None
+        if name in _PARTS_THAT_SHOW_THE_ANSWER:
             return _rendered(self.slide, self.step_guess, self.mark)
-        return None
+        return _rendered(self.slide)
 
     @param.depends("role", "room", "refusal", "step")
     def layout(self) -> Context:

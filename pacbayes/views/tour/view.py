@@ -67,16 +67,15 @@ class Tour(ExperimentParts):
 
     @param.depends("visit.view", watch=True)
     def _enter_or_leave(self) -> None:
+        step_before = self.step
         if self.visit.view == self.key:
-            step, resume = self.step or self.step_resume, 0
+            self.param.update(step=self.step or self.step_resume, step_resume=0)
         elif self.step or self.slide:
-            step, resume = 0, self.step if self.step <= self.last_step else 0
-            self.param.update(step_guess="none", step_mark=None)
+            resume = self.step if self.step <= self.last_step else 0
+            self.param.update(step=0, step_guess="none", step_mark=None, step_resume=resume)
         else:
-            return
-        stays_at_zero = step == self.step == 0  # and yet slide 0 comes or goes
-        self.param.update(step=step, step_resume=resume)
-        if stays_at_zero:
+            return  # from one other view to another
+        if self.step == step_before == 0:  # slide 0 comes or goes, though no watcher of `step` has run
             self._set_up_the_slide()
 
     @param.depends("step_resume", watch=True)
