@@ -99,13 +99,13 @@ def test_two_mistakes_in_a_row_both_stay_and_move_nothing(visit, lag):
     expect(first).to_have_value("110")
     expect(second).to_have_value("200")
     expect(second).to_be_focused()
-    expect(page.locator(".card.upper_risk")).to_have_css("opacity", "0.25")
+    expect(page.locator("[data-value=upper_risk]")).to_have_css("opacity", "0.25")
     assert button(page, "Add a classifier").bounding_box() == before
     press(page, "Copy link")
     expect(first).to_be_focused()
     radio(page, "Close").click()
     expect(first).to_have_value("10%")
-    expect(page.locator(".card.upper_risk")).to_have_css("opacity", "1")
+    expect(page.locator("[data-value=upper_risk]")).to_have_css("opacity", "1")
 
 
 def test_a_small_weight_is_not_clipped_and_enter_leaves_an_unedited_box_alone(visit):

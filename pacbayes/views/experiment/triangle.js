@@ -41,7 +41,7 @@ export function listenToTriangle({ root, connection }) {
     drag.sent = value;
   }
 
-  root.addEventListener("pointerdown", (event) => {
+  root.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => {
     const target = /** @type {any} */ (event.target);
     if (event.button || !target.matches(".triangle > svg > :is([data-simplex], path)")) return;
     const svg = target.parentNode;
@@ -51,15 +51,19 @@ export function listenToTriangle({ root, connection }) {
     svg.setPointerCapture(event.pointerId);
     if (!mayScroll) move(event);
   });
-  root.addEventListener("pointermove", (event) => {
+  root.addEventListener("pointermove", (/** @type {PointerEvent} */ event) => {
     if (!drag) return;
     const isSideways = Math.abs(event.clientX - drag.start.clientX) > Math.abs(event.clientY - drag.start.clientY);
     if (isSideways) drag.mayScroll = false;
     if (!drag.mayScroll) move(event);
   });
-  root.addEventListener("pointerup", (event) => drag?.mayScroll && move(event)); // a tap
+  root.addEventListener("pointerup", (/** @type {PointerEvent} */ event) => drag?.mayScroll && move(event)); // a tap
   // Safari ignores touch-action inside an SVG, and the corners around the triangle should still scroll the page.
-  root.addEventListener("touchmove", (event) => drag && !drag.mayScroll && event.preventDefault(), { passive: false });
+  root.addEventListener(
+    "touchmove",
+    (/** @type {PointerEvent} */ event) => drag && !drag.mayScroll && event.preventDefault(),
+    { passive: false },
+  );
   root.addEventListener("lostpointercapture", () => {
     drag = undefined;
   });
