@@ -22,7 +22,7 @@ from pacbayes.plots.canvas import COLOUR, FONT, TITLE_SIZE, Marks, empty_figure,
 from pacbayes.plots.ranges import Range
 
 Y_LABEL = "kl(q̂‖p): how badly p fits the data"
-X_LABEL = "true risk p (error on new data)"
+X_LABEL = "true risk p (shaded: still possible)"
 MARGIN = {"top": 24, "right": 18, "bottom": 50, "left": 56}  # pixels around the frame, in both drawings
 
 # Each label's colour. Those in `AT_EDGE` have a height from 0 to 1, as a share of the frame.
@@ -43,6 +43,7 @@ def kl_figure(truth: bool = False) -> Any:
     plot = empty_figure(x_axis_label=X_LABEL, title=Y_LABEL)  # a title, so that it is not turned on its side
     plot.update(**{f"min_border_{side}": size for side, size in MARGIN.items()})
     plot.title.update(text_font=FONT, text_font_style="normal", standoff=6, **font("", "muted", TITLE_SIZE))
+    plot.yaxis.bounds = 0, _HIGHEST  # below 0 there is only room for labels
     plot.extra_y_ranges = {"frame": Range1d(start=0, end=1)}
     plot.vstrip(
         x0="low",
@@ -112,7 +113,7 @@ def kl_marks(c: Certificate, pinsker: bool = False, x_range: Range | None = None
         },
         "x": [{"range": _padded(r), "labels": _labels(c, low, r, pinsker)} for r in x_ranges],
         # q̂'s label goes below 0.
-        "y": [{"range": [_short(-0.22 * top, top), top]} for top in ranges.budget_tops(level)],
+        "y": [{"range": [_short(-0.26 * top, top), top]} for top in ranges.budget_tops(level)],
         "description": _description(c, printed(c)["gibbs_loss"]),
     }
 

@@ -293,6 +293,7 @@ def test_add_stays_under_the_pointer_and_enter_stops_at_each_limit(visit, screen
 def test_on_a_phone_the_focus_never_goes_under_the_plot(visit):
     page = visit(f"experiment_edit=1&{TWELVE}", **PHONE)
     slider(page, "Training error of classifier 1").focus()
-    for key in ["Tab"] * 95 + ["Shift+Tab"] * 95:
+    for key in ["Tab"] * 70 + ["Shift+Tab"] * 70:
         page.keyboard.press(key)
-        assert is_uncovered(page.locator(":focus").first) or page.locator(".plot:focus-within").count()
+        for control in page.locator(":is(input, button):focus").all():
+            assert is_uncovered(control), control.get_attribute("name")

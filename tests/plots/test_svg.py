@@ -68,7 +68,13 @@ def test_the_parabola_and_the_true_risk_are_labelled_where_they_show():
 def test_the_picture_has_three_labels_and_names_its_axes():
     words = [text for text in texts(certificate_svg(WORKED)) if not text[0].isdigit()]
     assert words[0].startswith("kl(q̂‖p)")
-    assert words[1:] == ["true risk p (error on new data)", "risk ≤ 15.064%", "budget", "q̂ = 0.04"]
+    assert words[1:] == ["true risk p (shaded: still possible)", "risk ≤ 15.064%", "budget", "q̂ = 0.04"]
+
+
+def test_no_tick_is_negative():
+    assert not [
+        text for text in texts(standalone_svg(kl_truth_marks(WORKED, 0.04, 0.8, 0.5))) if text[0] == "-"
+    ]
 
 
 def test_the_titles_of_the_axes_can_be_replaced():
