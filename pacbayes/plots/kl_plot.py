@@ -23,6 +23,7 @@ from pacbayes.plots.ranges import Range
 
 Y_LABEL = "kl(q̂‖p): how badly p fits the data"
 X_LABEL = "true risk p (shaded: still possible)"
+Y_TICKS = 2  # about; on a phone the frame is low
 MARGIN = {"top": 24, "right": 18, "bottom": 50, "left": 56}  # pixels around the frame, in both drawings
 
 # Each label's colour. Those in `AT_EDGE` have a height from 0 to 1, as a share of the frame.
@@ -44,6 +45,7 @@ def kl_figure(truth: bool = False) -> Any:
     plot.update(**{f"min_border_{side}": size for side, size in MARGIN.items()})
     plot.title.update(text_font=FONT, text_font_style="normal", standoff=6, **font("", "muted", TITLE_SIZE))
     plot.yaxis.bounds = 0, _HIGHEST  # below 0 there is only room for labels
+    plot.yaxis.ticker.desired_num_ticks = Y_TICKS
     plot.extra_y_ranges = {"frame": Range1d(start=0, end=1)}
     plot.vstrip(
         x0="low",

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import jinja2
 
 from pacbayes.maths.certificate import Certificate
-from pacbayes.plots import kl_plot
-from pacbayes.plots.canvas import COLOUR, FONT, FONT_SIZE, TICKS, TITLE_SIZE, Marks, themed
+from pacbayes.plots import canvas, kl_plot
+from pacbayes.plots.canvas import Marks, themed
 
 _WIDTH, _HEIGHT = 640, 340  # of a picture that stands alone
 _FRAME_WIDTH = _WIDTH - kl_plot.MARGIN["left"] - kl_plot.MARGIN["right"]
@@ -21,16 +21,7 @@ _TEMPLATE = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
-).get_template(
-    "kl_plot.svg",
-    globals={
-        "COLOUR": COLOUR,
-        "FONT": FONT,
-        "FONT_SIZE": FONT_SIZE,
-        "TITLE_SIZE": TITLE_SIZE,
-        "plot": kl_plot,
-    },
-)
+).get_template("kl_plot.svg", globals={"canvas": canvas, "plot": kl_plot})
 
 
 class _Axis(NamedTuple):
@@ -45,14 +36,14 @@ class _Axis(NamedTuple):
     def percent(self, value: float) -> str:
         return f"{100 * self.share(value):.4g}%"
 
-    def ticks(self) -> list[float]:
-        """Those of Bokeh's BasicTicker: the round step that comes nearest to the wanted number of ticks."""
-        low, high = sorted(self)
-        decade = 10.0 ** math.floor(math.log10((high - low) / TICKS))
-        steps = [digit * decade for digit in (0.5, 1, 2, 5, 10)]
-        step = min(steps, key=lambda step: abs(TICKS - (high - low) / step))
-        ticks = (step * index for index in range(math.floor(low / step), math.ceil(high / step) + 1))
-        return [tick for tick in ticks if low <= tick <= high]
+
+def _ticks(low: float, high: float, wanted: int) -> list[float]:
+    """Those of Bokeh's BasicTicker: the round step that comes nearest to the wanted number of ticks."""
+    decade = 10.0 ** math.floor(math.log10((high - low) / wanted))
+    steps = [digit * decade for digit in (0.5, 1, 2, 5, 10)]
+    step = min(steps, key=lambda step: abs(wanted - (high - low) / step))
+    ticks = (step * index for index in range(math.floor(low / step), math.ceil(high / step) + 1))
+    return [tick for tick in ticks if low <= tick <= high]
 
 
 def page_svg(marks: Marks) -> str:
@@ -85,4 +76,5 @@ def _render(marks: Marks, **layout: Any) -> str:
         return " ".join(f"{_FRAME_WIDTH * across:.1f},{_FRAME_HEIGHT * up:.1f}" for across, up in shown)
 
     frame = _FRAME_WIDTH, _FRAME_HEIGHT
-    return _TEMPLATE.render(marks=marks, x=x, y=y, points=points, frame=frame, **layout).replace("\n", "")
+    svg = _TEMPLATE.render(marks=marks, x=x, y=y, points=points, ticks=_ticks, frame=frame, **layout)
+    return svg.replace("\n", "")

@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from pacbayes.plots.canvas import COLOUR
 from tests.browser.fitting import small_texts, words_in_sight
 from tests.browser.reading import eventually, link, plotted, press, radio, settle, shows
 from tests.running import ROOT, Server
@@ -151,6 +152,12 @@ def test_there_is_no_serious_axe_finding_and_no_overflow(visit, query, theme, wi
         (f["id"], f["nodes"][0]["html"]) for f in findings if f["impact"] in ("serious", "critical")
     ] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_still_plot_has_the_colours_that_the_browser_gives_the_light_page(visit):
+    root = visit("theme=light").locator(".pacbayes")
+    for role in "paper", "ink", "muted", "rule", "loss", "kl", "budget", "risk":
+        expect(root).to_have_css(f"--{role}", COLOUR[role])
 
 
 def test_the_theme_button_is_kept_in_the_link(visit):
