@@ -73,7 +73,11 @@ def read_figure(texts: Mapping[str, str], presets: Presets, language: str) -> Fi
     has_own_numbers = any(is_own(name, texts, presets) for name in NUMBERS)
     has_buttons = fits_presets and "inputs" in show and ("presets" in texts or not has_own_numbers)
     choices = {name: offered(name, presets) for name in CONTROLS if has_buttons and name in controls}
-    words = words_for(texts.get("lang") or language, parse_labels(texts.get("labels", "")))
+    if not re.fullmatch(r"[a-zA-Z]{2,3}([-_]\w+)*", texts.get("lang", "en")):
+        raise field_error(
+            "lang", f"is {texts['lang'][:40]!r}, but must be a language's code, such as es or pt-BR"
+        )
+    words = words_for(texts.get("lang", language), parse_labels(texts.get("labels", "")))
     attributes = {name.replace("_", "-"): text for name, text in attributes.items()}
     return Figure(certificate, words, show, controls, ask, inputs, names, choices, attributes)
 

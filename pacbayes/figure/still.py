@@ -26,7 +26,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.globals.update(texts=texts, VECTORS=VECTORS, COLOUR=COLOUR)
 _TEMPLATES.filters["at"] = "{:.1%}".format
 
-_SAMPLES = np.linspace(0, 1, 81)
+_SAMPLES = np.sin(np.linspace(0, np.pi / 2, 81)) ** 2  # closer together at the ends, where kl is steep
 
 
 class Plot(NamedTuple):
@@ -67,8 +67,9 @@ def _kl_plot(figure: Figure) -> Plot:
     low = kl_lower(loss, budget)
     # The axis ends on a round number, with room for the budget's label. It starts at 0 unless the
     # curve would then be too narrow.
-    step = 10.0 ** math.floor(math.log10(risk - low)) / 2
-    start = 0 if risk < 3 * (risk - low) else step * math.floor(low / step - 1)
+    starts_at_zero = risk < 16 * (risk - low)
+    step = 10.0 ** math.floor(math.log10(risk if starts_at_zero else risk - low)) / 2
+    start = 0 if starts_at_zero else step * math.floor(low / step - 1)
     end = min(1, step * math.ceil((risk + 0.4 * (risk - start)) / step))
     low_x, loss_x, risk_x = ((p - start) / (end - start) for p in (low, loss, risk))
     xs = np.sort([*_SAMPLES, low_x, loss_x, risk_x])

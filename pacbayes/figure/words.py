@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 
 import yaml
@@ -28,8 +29,12 @@ def parse_labels(text: str) -> dict[str, str]:
             labels[key] = label
         elif key in known:
             raise field_error("labels", f"has no text for {key!r}. Write {key} = your text")
+        elif key and "=" not in entry:
+            raise field_error("labels", f"has no = in {key!r}. Write them as in posterior = ρ; prior = π")
         elif key or label:
-            raise field_error("labels", f"has the unknown key {key!r}. The keys are {', '.join(known)}")
+            near = get_close_matches(key, known, 1)
+            advice = f"Did you mean {near[0]!r}?" if near else f"The keys are {', '.join(known)}"
+            raise field_error("labels", f"has the unknown key {key!r}. {advice}")
     return labels
 
 

@@ -54,6 +54,12 @@ def parse_probability(name: str, text: str) -> float:
 def parse_vector(name: str, text: str) -> tuple[float, ...]:
     """Reads numbers with commas between them, and perhaps one after the last."""
     listed = text.strip().strip("[]").rstrip().removesuffix(",")
+    # With spaces or semicolons between its numbers, a list such as "0,1, 0,2" has decimal commas.
+    entries = re.split(r"[,;]?\s+|;", listed)
+    if sum(bool(re.fullmatch(r"0,\d+|\d+,\d+%", entry)) for entry in entries) > 1:
+        raise field_error(name, "has decimal commas. In a list, write points, as in 0.1, 0.2")
+    if re.search(r"[\d%](\s+|\s*;\s*)[\d.]", listed):
+        raise field_error(name, "must have commas between its numbers, as in 0.1, 0.2")
     return tuple(parse_number(name, part) for part in listed.split(","))
 
 

@@ -70,6 +70,20 @@ def test_sphinx(new_page, tmp_path):
     expect(still.get_by_role("img", name="at most 15.915%")).to_be_visible()
 
 
+def test_a_homework_sheet_prints_whole_exercises_from_its_first_page(new_page, tmp_path):
+    pdftotext = program(["pdftotext"], "install it with `apt install poppler-utils`")
+    exercises = "".join(f"Problem {n}\n---------\n\n.. pacbayes::\n   :ask: budget\n\n" for n in range(5))
+    conf = "extensions = ['pacbayes.sphinx']\nhtml_theme = 'furo'"
+    write_files(tmp_path, {"conf.py": conf, "index.rst": f"Sheet\n=====\n\nText.\n\n{exercises}"})
+    assert sphinx_build(tmp_path, tmp_path / "out", "html", "-W").returncode == 0
+    pdf = new_page((tmp_path / "out/index.html").as_uri()).pdf(format="A4")
+    text = subprocess.run([pdftotext, "-", "-"], input=pdf, capture_output=True, check=True).stdout.decode()
+    pages = text.split("\f")
+    assert "Problem 0" in pages[0]
+    assert [page.count("Problem") for page in pages] == [page.count("KL budget") for page in pages]
+    assert "Skip to content" not in text
+
+
 @pytest.mark.parametrize(
     "theme",
     ["{name: mkdocs, highlightjs: false}", "{name: material, font: false, features: [navigation.instant]}"],

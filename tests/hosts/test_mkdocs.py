@@ -11,7 +11,7 @@ from tests.browser.exported import write_files
 from tests.visiting import POINT
 
 FENCE = "```pacbayes\nposterior: Point\n```\n"
-BAD_FENCE = "```pacbayes\nn: 0\n\ndelta: <2>\n```\n"
+BAD_FENCE = "```pacbayes\ncaption: *A* <b>\nn: 0\n\ndelta: <2>\n```\n"
 EXTENSIONS = ["admonition", "admonition, pymdownx.superfences"]
 
 
@@ -73,6 +73,12 @@ def test_names_lists_and_numbers_in_the_text(built, caplog):
     assert page.p.text == "It is 20%, not {pacbayes}`x.n`."
     assert page.select_one("pac-bayes#spam")["classifiers"] == "a, b"
     assert "anchor" not in caplog.text
+
+
+def test_a_caption_is_markdown_but_not_html(built):
+    page = built("```pacbayes\nname: a\ncaption: *X-rays* & <b>, n = {pacbayes}`a.n`.\n```\n")
+    assert page.figcaption.text == "X-rays & <b>, n = 100."
+    assert [each.name for each in page.figcaption.find_all()] == ["em", "pac-bayes-value"]
 
 
 @pytest.mark.parametrize("theme", ["{name: mkdocs, locale: de}", "{name: readthedocs, locale: de}"])

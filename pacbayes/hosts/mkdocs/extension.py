@@ -28,13 +28,17 @@ _FENCE = re.compile(
     r"(?P<body>.*?)^[ >]*(?P=fence)(?P=mark)* *$",
     re.MULTILINE | re.DOTALL,
 )
-_PUT_ASIDE = rf"{STX}pacbayes:(?P<index>\d+){ETX}"
+_CAPTION = re.compile(r"""^[ >]*:?caption: *(?P<quote>["']?)(?P<text>.*?)(?P=quote) *$""", re.MULTILINE)
+# A fence's caption stays in the page, so that Markdown formats it like any other text.
+_PUT_ASIDE = rf"{STX}pacbayes:(?P<index>\d+){ETX} ?(?P<caption>.*?) ?{STX}end{ETX}"
 _QUOTED = r"(?P<quoted><!--.*?-->|<code\b.*?</code>|<pre\b.*?</pre>)"
 _FENCE_OR_QUOTED = re.compile(rf"{_QUOTED}|(?P<p><p>)?{_PUT_ASIDE}(?(p)</p>)", re.DOTALL)
 _VALUE_OR_QUOTED = re.compile(rf"{_QUOTED}|\{{pacbayes\}}<code\b[^>]*>(?P<reference>.*?)</code>", re.DOTALL)
 
-# From a page's file and a fence's options, to the embed and the text that holds its place.
-AddEmbed = Callable[[File, dict[str, str]], tuple[Embed, str]]
+PLACEHOLDER = re.compile(r"<!--pacbayes:(\d+)-->(.*?)<!--/pacbayes-->")  # an embed's number and caption
+
+# From a page's file and a fence's options, to the embed and its number.
+AddEmbed = Callable[[File, dict[str, str]], tuple[Embed, int]]
 
 
 class Fences(Extension):
@@ -56,7 +60,9 @@ class _Finder(Preprocessor):
             if fence["language"].strip(" {}") != "pacbayes":
                 return fence[0]
             self.fences.append(fence)
-            return f"{fence['indent']}{STX}pacbayes:{len(self.fences) - 1}{ETX}"
+            caption = _CAPTION.search(fence["body"])
+            text = caption["text"].replace("<", "&lt;") if caption else ""
+            return f"{fence['indent']}{STX}pacbayes:{len(self.fences) - 1}{ETX} {text} {STX}end{ETX}"
 
         return _FENCE.sub(put_aside, "\n".join(lines)).split("\n")
 
@@ -83,14 +89,14 @@ class _Writer(Postprocessor):
             return re.sub(rf"(?P<indent> *){_PUT_ASIDE}", self._as_typed, found[0])
         fence = self.finder.fences[int(found["index"])]
         try:
-            embed, placeholder = self.add_embed(self._file, _options(fence["body"]))
+            embed, number = self.add_embed(self._file, _options(fence["body"]))
             if (name := embed.placement.get("name")) in self.figures:
                 raise ValueError(f"two figures on this page have the name {name!r}. Change one")
         except ValueError as error:
             raise self._at_line(fence[0], error) from None
         if name and embed.figure and not embed.recording:
             self.figures[name] = embed.figure
-        return placeholder
+        return f"<!--pacbayes:{number}-->{found['caption']}<!--/pacbayes-->"
 
     def _as_typed(self, found: re.Match[str]) -> str:
         fence = self.finder.fences[int(found["index"])]

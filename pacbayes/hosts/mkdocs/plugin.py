@@ -2,8 +2,10 @@
 
 import re
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
+from markupsafe import Markup
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
@@ -17,11 +19,10 @@ from pacbayes.figure.script import classic_script
 from pacbayes.figure.words import parse_labels
 from pacbayes.hosts.embed import site
 from pacbayes.hosts.embed.options import Embed, option_text, read_embed
-from pacbayes.hosts.mkdocs.extension import Fences
+from pacbayes.hosts.mkdocs.extension import PLACEHOLDER, Fences
 
 _FOLDER = "assets"
 _LOG = get_plugin_logger("pacbayes")
-_PLACEHOLDER = re.compile(r"<!--pacbayes:(\d+)-->")
 
 
 class Settings(Config):  # type: ignore[no-untyped-call]
@@ -37,20 +38,20 @@ class PacBayesPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         except ValueError as error:
             raise PluginError(f"pacbayes: {error}") from None
 
-        def add_embed(file: File, options: dict[str, str]) -> tuple[Embed, str]:
+        def add_embed(file: File, options: dict[str, str]) -> tuple[Embed, int]:
             def locate(name: str) -> Path:
                 folder = "" if name.startswith("/") else Path(file.src_uri).parent
                 return Path(config.docs_dir, folder, name.lstrip("/"))
 
             language = config.theme.get("language") or config.theme.locale  # Material has its own setting
             self._embeds.append(read_embed(options, locate, str(language), labels))
-            return self._embeds[-1], f"<!--pacbayes:{len(self._embeds) - 1}-->"
+            return self._embeds[-1], len(self._embeds) - 1
 
         config.markdown_extensions.append(Fences(add_embed))
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         """MkDocs checks links to anchors, and a figure's name is one."""
-        placements = [self._embeds[int(index)].placement for index in _PLACEHOLDER.findall(html)]
+        placements = [self._embeds[int(index)].placement for index, _ in PLACEHOLDER.findall(html)]
         names = {placement["name"] for placement in placements if "name" in placement}
         page.present_anchor_ids = names | (page.present_anchor_ids or set())
 
@@ -58,7 +59,12 @@ class PacBayesPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         """The addresses are only known here: a blog's index also shows embeds of other pages."""
         folder = get_relative_url(_FOLDER, page.url)
-        output = _PLACEHOLDER.sub(lambda found: self._embeds[int(found[1])].html(folder), output)
+
+        def write(found: re.Match[str]) -> str:
+            embed = self._embeds[int(found[1])]
+            return replace(embed, placement={**embed.placement, "caption": Markup(found[2])}).html(folder)
+
+        output = PLACEHOLDER.sub(write, output)
         # In the head, to be there before any figure; and on every page, for Material's instant navigation.
         version = zlib.crc32((classic_script() + site.styles()).encode())
         styles = f'<link rel="stylesheet" href="{folder}/{site.STYLES}?v={version}">'
