@@ -48,7 +48,8 @@ def test_a_double_click_on_next_turns_one_slide(visit):
 def test_in_a_file_a_learner_marks_a_number_and_no_room_is_offered(new_page, command, tmp_path):
     steps = yaml.safe_load((ROOT / "tour.yaml").read_text(encoding="utf-8"))["steps"]
     (tour := tmp_path / "tour.yaml").write_text(yaml.safe_dump({"steps": [steps[5]]}))
-    assert command("export", out := tmp_path / "tour.html", "--views", "tour", "--tour", tour).exit_code == 0
+    out = tmp_path / "tour.html"
+    assert command("export", out, "--views", "tour", "--tour", tour).exit_code == 0
     page = new_page(f"{out.as_uri()}?step=1&present=1")
     settle(page)
     expect(page.get_by_text("Ask the room")).to_have_count(0)
