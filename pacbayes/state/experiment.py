@@ -109,6 +109,7 @@ def _prior_weights(experiment: Experiment) -> Floats:
     """Uniform if the prior is None, or if it is the default and that is for another number of classifiers."""
     weights = resolve(experiment.presets, "prior", experiment.prior)
     count = vector_of(experiment, "posterior").size
+    # Only the default may be replaced. A prior that the user gave, even with equal numbers, must fit.
     is_default = experiment.prior is experiment.presets.prior
     if is_default and weights.size != count:
         weights = None

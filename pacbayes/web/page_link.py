@@ -13,10 +13,11 @@ from urllib.parse import parse_qsl, urlencode
 from param.parameterized import batch_call_watchers
 
 from pacbayes.state import link
-from pacbayes.state.experiment import FIELDS, starting_values
+from pacbayes.state.experiment import starting_values
 from pacbayes.state.old_links import migrate
 from pacbayes.web.experiment_parts import ExperimentParts
 from pacbayes.web.shell import Shell
+from pacbayes.web.view import View
 
 
 def write(shell: Shell, without: Iterable[str] = ()) -> str:
@@ -25,7 +26,8 @@ def write(shell: Shell, without: Iterable[str] = ()) -> str:
     texts |= link.write(shell, _usual_shell(shell))
     for view in shell.views.values():
         texts |= view.link_fields()
-    # Without `view=`, fields left over from another view would open that one. So name even the home view.
+    # The home view is the usual one, so it has been left out. But `lesson=many`, left over from a visit to
+    # Lessons, would then open Lessons. In such a case the link must name the home view after all.
     implied = implied_view(shell, texts)
     if implied and implied != shell.view:
         texts["view"] = shell.view
@@ -63,11 +65,12 @@ def read(shell: Shell, query: str) -> dict[str, ValueError]:
 def implied_view(shell: Shell, names: Iterable[str]) -> str | None:
     """The key of the one view that shows these fields, or None. Fields such as `theme` do not count."""
     names = set(names) - shell.personal_fields
-    views = [view for view in shell.views.values() if names & link.fields(type(view)).keys()]
-    if len(views) != 1:
+    owners = [shell.owners.get(name) for name in names]
+    views_with_a_field = {owner for owner in owners if isinstance(owner, View)}
+    if len(views_with_a_field) != 1:
         return None
-    (view,) = views
-    sets_experiment = bool(names & set(FIELDS))
+    (view,) = views_with_a_field
+    sets_experiment = shell.experiment in owners
     shows_experiment = isinstance(view, ExperimentParts)
     if sets_experiment and not shows_experiment:
         return None
@@ -80,7 +83,8 @@ def _usual_shell(shell: Shell) -> dict[str, Any]:
 
 
 def _usual_experiment(shell: Shell) -> dict[str, Any]:
+    """The presets' starting values, unless the link has a slide. That counts whichever view is open."""
     for view in shell.views.values():
-        if values := view.default_experiment():
+        if values := view.default_experiment():  # only the tour has any
             return values
     return starting_values(shell.experiment.presets)

@@ -163,6 +163,8 @@ def test_the_tour_turns_judges_puts_back_and_keeps_its_place(offline):
         "view=compare&compare_pinsker=true&compare_target=10%25",
         "view=compare&compare_catoni=1/4",
         "view=train&train_step=20&train_fit=1&seed=2",
+        "view=compare&compare_target=0.1",
+        "limits_lesson=vote&limits_pairs=80",
     ],
 )
 def test_a_link_means_what_it_does_on_a_server(offline, query):
