@@ -1,7 +1,7 @@
 """A table's cells, whatever its file's format. Each distinct cell of a column is interpreted once."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ def check_size(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
 def numbered(cells: Array) -> tuple[Array, Array]:
     """Each cell's position among the distinct values, and those values in the order of their first rows."""
     codes, values = pd.factorize(cells, use_na_sentinel=False)
-    return codes.astype(np.min_scalar_type(len(values))), values
+    return codes.astype(np.min_scalar_type(len(values))), np.asarray(values)
 
 
 @dataclass(eq=False)
@@ -52,8 +52,10 @@ class Column:
 
     def renamed(self, texts: Iterable[str]) -> "Column":
         """With one of these in place of each value. Values that get the same text become one."""
-        merged, values = numbered(np.fromiter(texts, object))
-        return Column(self.name, merged.take(self.codes), values)
+        codes: dict[str, int] = {}
+        merged = [codes.setdefault(text, len(codes)) for text in texts]
+        recoded = np.array(merged, np.min_scalar_type(len(codes))).take(self.codes)
+        return Column(self.name, recoded, np.array(list(codes), object))
 
     def take(self, rows: Array | slice) -> "Column":
         codes, kept = numbered(self.codes[rows])
@@ -94,10 +96,11 @@ class Column:
     def text(self, row: int | np.intp) -> str:
         return format_value(self.values[self.codes[row]])
 
-    def mostly(self, flags: Array | list[bool], share: float = 0.5) -> bool:
-        """Whether the flagged values fill at least this share of the rows that are not missing."""
-        flagged = self.counts[~self.missing & flags].sum()
-        return bool(flagged and flagged >= share * self.counts[~self.missing].sum())
+    def mostly(self, test: Callable[[str], object], share: float = 0.5) -> bool:
+        """Whether at least this share of its sample's cells pass, of those that are not missing."""
+        counts = self.sample.counts * ~self.sample.missing
+        passed = counts @ [bool(test(text)) for text in self.sample.texts]
+        return bool(passed and passed >= share * counts.sum())
 
 
 class Cells(NamedTuple):

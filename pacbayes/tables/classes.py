@@ -47,13 +47,9 @@ class Classes:
         missing[missing] = [not self.is_declared(column.texts[code]) for code in np.flatnonzero(missing)]
         return missing
 
-    def known(self, column: Column) -> Array:
-        """For each value, whether it is one of the true classes."""
-        return np.array(list(map(self.is_class, column.texts)))
-
     def fill(self, column: Column) -> bool:
         """Whether the column holds mostly true classes."""
-        return column.sample.mostly(self.known(column.sample))
+        return column.mostly(self.is_class)
 
     def predicted(self, column: Column) -> Array:
         """Each row's class."""

@@ -1,23 +1,27 @@
 """The cells of a CSV or TSV file. pandas reads them, once we know that every row has the header's width."""
 
 import io
+import math
 import re
 from collections.abc import Callable
 from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from pacbayes.formats.text import decode
 from pacbayes.tables.cells import Array, Cells, Column, check_size
 from pacbayes.tables.header import Header, find_header, split_rows
 from pacbayes.tables.names import counted, is_unusual
 from pacbayes.tables.settings import Settings
-from pacbayes.tables.values import number
+from pacbayes.tables.values import is_missing, number
 
 Progress = Callable[[float], object]
 
-_BLOCK = 2**20  # cells
+_BLOCK = 2**22  # cells
+_WIDE = 500  # columns; pandas has a cost for each column of a block, and a higher one for a category
 _MANY_DIGITS = re.compile(r"[+-]?\d*[.,]\d{4,}([eE][+-]?\d+)?")
 _MANY_VALUES = 20
 _DECIMAL_COMMA = re.compile(r"0,\d+|1,0+")
@@ -102,13 +106,19 @@ def _without_blank_lines(body: bytes, header: Header, widths: Array, spans: Arra
 
 
 def _columns(body: bytes, header: Header, lines: Array, progress: Progress) -> list[Column]:
-    positions = range(len(header.names))
-    # Classes are read as text, because 1.1 and 1.10 may be two of them. Finely measured numbers are not.
-    first_cells = map(
-        set, zip(*(row for row in header.first_rows if len(row) == len(positions)), strict=True)
-    )
-    fine = [list(filter(_MANY_DIGITS.fullmatch, cells)) for cells in first_cells]
-    measured = {position: cells[0] for position, cells in enumerate(fine) if len(cells) > _MANY_VALUES}
+    width = len(header.names)
+    first_rows = [row for row in header.first_rows if len(row) == width]
+    types: dict[int, Any] = dict.fromkeys(range(width), object)
+    decimal = "."
+    for position, cells in enumerate(map(set, zip(*first_rows, strict=True))):
+        # Classes are read as text, because 1.1 and 1.10 may be two of them. Finely measured numbers are not.
+        if len(fine := list(filter(_MANY_DIGITS.fullmatch, cells))) > _MANY_VALUES:
+            del types[position]
+            decimal = "," if "," in fine[0] else "."
+        elif all(math.isnan(number(cell.strip())) and not is_missing(cell.strip()) for cell in cells):
+            del types[position]  # pandas reads words much faster if it finds their type itself
+        elif len(cells) < len(first_rows) / 2 and width < _WIDE:
+            types[position] = "category"  # which makes no string for each cell
     # Before 3.1, pandas drops digits unless it is told not to; from then on, it warns if it is told.
     is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
     file, blocks = io.BytesIO(body), []
@@ -116,20 +126,24 @@ def _columns(body: bytes, header: Header, lines: Array, progress: Progress) -> l
         for block in pd.read_csv(
             file,
             sep=header.delimiter,
-            names=positions,
-            dtype={position: object for position in positions if position not in measured},
-            decimal="," if "," in "".join(measured.values()) else ".",
+            names=range(width),
+            dtype=types,
+            decimal=decimal,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=header.delimiter != " ",
             low_memory=False,
-            chunksize=max(500, _BLOCK // len(positions)),  # pandas has a cost for each column of a block
+            chunksize=max(_WIDE, _BLOCK // width),
             **({"float_precision": "round_trip"} if is_old else {}),
         ):
-            blocks.append([cells.to_numpy() for _, cells in block.items()])
+            blocks.append([cells for _, cells in block.items()])
             progress(file.tell() / len(body))
     except pd.errors.ParserError:
-        raise ValueError(
-            f"line {lines[-1]} opens a quote that never closes. Close it, or delete it"
-        ) from None
-    return list(map(Column.of, header.names, map(np.concatenate, zip(*blocks, strict=True))))
+        raise ValueError(f"line {lines[-1]} opens a quote that never closes. Close it") from None
+    return list(map(_joined, header.names, zip(*blocks, strict=True)))
+
+
+def _joined(name: str, parts: tuple[pd.Series, ...]) -> Column:
+    if parts[0].dtype == "category":
+        return Column.of(name, union_categoricals(parts))
+    return Column.of(name, pd.concat(parts).values)

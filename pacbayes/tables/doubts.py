@@ -13,6 +13,7 @@ from pacbayes.tables.names import listed, short
 from pacbayes.tables.questions import Group, Question
 from pacbayes.tables.scoring import Scored
 
+_DENOMINATORS = np.arange(1, 25)
 _GROUPS = 12  # of one column
 _ROWS_PER_VALUE = 5  # with fewer, any column would seem to follow the label
 
@@ -60,9 +61,9 @@ def _follows(column: Column, label: Column) -> bool:
     return bool(rows - pairs.groupby("value").max().sum() < 0.7 * (rows - label.counts.max()))
 
 
-def doubt_about_copies(columns: list[Column], label: Column | None) -> list[tuple[None, Question]]:
+def doubt_about_copies(columns: list[Column], label: Column | None) -> list[Question]:
     """Only measured values can show that equal rows are copies. An id would make every row differ."""
-    measured = [column for column in columns if column.fractions]
+    measured = [column for column in columns if column.fractions and not _holds_ratios(column)]
     if not measured or any(len(column.values) == len(column.codes) for column in measured):
         return []
     table = np.array([column.numbers.take(column.codes) for column in measured]).T
@@ -72,7 +73,14 @@ def doubt_about_copies(columns: list[Column], label: Column | None) -> list[tupl
         f"{listed(column.name for column in measured)}, which chance cannot explain. If the rows were "
         "resampled, keep one row for each example."
     )
-    return [(None, Question("", remark))] if copies else []
+    return [Question("", remark)] if copies else []
+
+
+def _holds_ratios(column: Column) -> bool:
+    """Scores such as F1 are ratios of small counts, like 2/3 and 4/7, so they are often equal by chance."""
+    values = np.clip(column.sample.numbers, -0.01, 1.01)[:, None]  # which are not near a ratio
+    is_ratio = np.abs(values - (values * _DENOMINATORS).round() / _DENOMINATORS) < 6e-4  # to three decimals
+    return bool(column.sample.counts @ is_ratio.any(axis=1) > 0.7 * len(column.sample.codes))
 
 
 def why_not_classes(column: Column, label: Column | None) -> str:
@@ -90,13 +98,10 @@ def why_not_classes(column: Column, label: Column | None) -> str:
     )
 
 
-def why_no_classifier(
-    columns: list[Column], scored: dict[Column, Scored], classes: Classes | None
-) -> Message:
+def why_no_classifier(columns: list[Column], scored: dict[Column, Scored], label: Column | None) -> Message:
     start = "no column is taken for a classifier. "
     if not columns:
         return start, "Each classifier needs a column of its own. If the first line is a title, delete it"
-    label = classes.label if classes else None
     copies = [each for each in columns if label and np.array_equal(each.codes, label.codes)]
     for copy in (each for each in copies if each not in scored):
         coded = [each.name for each in columns if each not in copies and Classes(copy, ()).fill(each)]

@@ -41,20 +41,25 @@ def _json_lines(data: bytes, _: Settings, max_bytes: int) -> Cells:
 
 
 def _excel(data: bytes, settings: Settings, max_bytes: int) -> Cells:
-    parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    _check_unpacked(sum(part.file_size for part in parts), 0, 0, max_bytes)
+    size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    _check_unpacked(size, 0, 0, max_bytes)
     with pd.ExcelFile(io.BytesIO(data), engine="openpyxl") as file:
+        heights = {sheet.title: sheet.max_row or 0 for sheet in file.book.worksheets}
         for sheet in file.book.worksheets:
-            _check_unpacked(0, sheet.max_row or 0, sheet.max_column or 0, max_bytes)
+            _check_unpacked(size, heights[sheet.title], sheet.max_column or 0, max_bytes)
         sheets = file.parse(None, header=None, dtype=object, na_filter=False)
-    filled = {name: sheet for name, sheet in sheets.items() if sheet.size}
-    if len(filled) > 1:
-        raise ValueError(
-            f"there are several sheets: {listed(filled)}. Save the one with the unseen rows alone"
-        )
+    # Beside a wider sheet, one with a single column holds notes.
+    names = [name for name in sheets if sheets[name].shape[1] > 1] or [
+        name for name in sheets if sheets[name].size
+    ]
+    if len(names) != 1:
+        cause = f"there are several sheets: {listed(names)}. Save the one with the unseen rows alone"
+        raise ValueError(cause if names else "the file is empty")
+    # pandas drops empty rows at the end, which may be missing losses.
+    sheet = sheets[names[0]]
+    sheet = sheet.reindex(range(max(len(sheet), heights[names[0]])), fill_value="")
     # A sheet can have titles and notes, as a CSV file can. With one line for each row, the numbers agree.
-    texts = (sheet.replace("[\r\n]", " ", regex=True) for sheet in filled.values())
-    text = "".join(sheet.to_csv(sep="\t", header=False, index=False, na_rep="#N/A") for sheet in texts)
+    text = sheet.replace("[\r\n]", " ", regex=True).to_csv(sep="\t", header=False, index=False, na_rep="#N/A")
     return read_delimited(text.encode(), settings)._replace(unit="row")
 
 

@@ -20,7 +20,10 @@ _FEW = 20  # values; as many can be a list of groups, whatever they look like
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d\d(\d\d)?)([ T]\d.*)?"
 )
-_PART = re.compile(r"(?<![a-z])(train(ing)?|test|val(id(ation)?)?|dev)(?![a-z])", re.IGNORECASE)
+_SLASH = re.compile(r"[/\\]")
+# A name, with no spaces, that has the word for a part of a data set in it.
+_PART = re.compile(r"(?=\S*$)\S*?(?<![a-z])(train(ing)?|test|val(id(ation)?)?|dev)(?![a-z])", re.IGNORECASE)
+_ALL = 1 - 1e-9  # of a variance
 
 
 def pattern(codes: Array) -> bytes:
@@ -55,20 +58,23 @@ def judge(column: Column, known: Known) -> str | Column:
     """Why the column is harmless; or else its groups, as a column."""
     if len(column.values) == 1:
         return "empty" if column.missing[0] else "constant"
-    is_date = not column.fractions and column.sample.mostly(
-        [bool(_DATE.fullmatch(text)) for text in column.sample.texts]
-    )
-    if not is_date and not column.fractions:
-        for groups in _coarser(column):
-            if len(groups.values) > 1 and not _plain_reason(groups, known):
-                return groups
+    is_date = column.mostly(_DATE.fullmatch)
+    for groups in () if is_date else _coarser(column):
+        if len(groups.values) > 1 and not _plain_reason(groups, known):
+            return groups
     if reason := _plain_reason(column, known):
         return reason
-    if column.counts[column.missing].sum() > len(column.codes) / _FEW:  # the rows without it are a group
+    rows, values = len(column.codes), len(column.values)
+    if column.counts[column.missing].sum() > rows / _FEW:  # the rows without a value are a group
         return column
-    if is_date and len(column.values) > _FEW and not _errors_differ(column, known):
+    # By chance, the χ² of the losses on each date has a mean of `values`, and twice that variance.
+    if (
+        is_date
+        and values > _FEW
+        and rows * _explained(column, known.losses) < values + 4 * (2 * values) ** 0.5
+    ):
         return "dates"
-    if _is_measured(column, known) and not _has_equal_rows(column, known):
+    if column.fractions and _is_measured(column, known) and not _has_equal_rows(column, known):
         return "measurements or probabilities"
     return column
 
@@ -81,61 +87,47 @@ def _plain_reason(column: Column, known: Known) -> str:
 
 def _coarser(column: Column) -> Iterator[Column]:
     """The groups within names: the folders of paths, from the top down, and words as in train_017."""
-    sample = column.sample
-    if sample.mostly(["/" in text or "\\" in text for text in sample.texts]):
+    if column.mostly(_SLASH.search):
         folders = column.renamed(text.replace("\\", "/").rpartition("/")[0] for text in column.texts)
         parts = [text.split("/") for text in folders.texts]
         for depth in range(1, min(max(map(len, parts)), _FEW) + 1):
             yield folders.renamed("/".join(each[:depth]) for each in parts)
-    is_name = [" " not in text for text in sample.texts]
-    if len(column.values) > _FEW and all(is_name) and any(map(_PART.search, sample.texts)):
-        words = column.renamed(f"*{word[0]}*" if word else "" for word in map(_PART.search, column.texts))
-        if words.counts[~words.missing].sum() > len(column.codes) / _FEW:  # not a word in a list of words
-            yield words
+    if len(column.values) > _FEW and column.mostly(_PART.match, share=1 / _FEW):
+        yield column.renamed(f"*{word[1]}*" if word else "" for word in map(_PART.match, column.texts))
 
 
 def _is_measured(column: Column, known: Known) -> bool:
-    """Whole numbers that repeat are never taken for measured: they could number speakers, or patients."""
-    if not column.fractions:
-        return False
+    """Of a column with fractions. Whole numbers that repeat could number speakers, or patients."""
     values = np.unique(column.numbers[np.isfinite(column.numbers)])
     gaps = np.diff(values)
     is_rounded = len(values) > 3 and np.median(gaps) < 1.5 * gaps.min() and gaps.min() < 1
-    if len(values) > max(_FEW, len(column.codes) / 4) or (len(values) > _FEW and is_rounded):
-        return True
     is_probability = values[0] >= 0 and values[-1] <= 1
-    decides = any(
-        _determines(column, each.column.codes) for each in known.classifiers
-    )  # as a tree's leaves do
-    return bool(is_probability and (len(values) > _FEW or is_rounded or decides))
-
-
-def _determines(column: Column, other: Array) -> bool:
-    """Whether rows with the same value always agree in `other`."""
-    of_value = np.empty(len(column.values), other.dtype)
-    of_value[column.codes] = other
-    return np.array_equal(of_value.take(column.codes), other)
+    if len(values) > _FEW:
+        return bool(is_probability or is_rounded or len(values) > len(column.codes) / 4)
+    is_saturated = len(values) > 2 and column.numbers[column.counts.argmax()] in (0, 1)
+    # So few values may also be the leaves of a tree, each of which has one prediction.
+    are_leaves = any(_explained(column, each.column.codes) > _ALL for each in known.classifiers)
+    return bool(is_probability and (is_rounded or is_saturated or are_leaves))
 
 
 def _has_equal_rows(column: Column, known: Known) -> bool:
     """Whether many wrong rows share values, and a value always has the same label and loss."""
-    if known.label is None:
-        return False
     wrong = column.codes[known.losses > 0]
-    is_shared = len(wrong) - len(np.unique(wrong)) > max(_FEW, len(wrong) / 2)
-    return is_shared and _determines(column, known.label.codes) and _determines(column, known.losses)
+    if known.label is None or len(wrong) - len(np.unique(wrong)) < max(_FEW, len(wrong) / 2):
+        return False
+    return min(_explained(column, known.label.codes), _explained(column, known.losses)) > _ALL
 
 
-def _errors_differ(column: Column, known: Known) -> bool:
-    """Whether the mean loss differs between the values by more than chance explains, by a χ² test."""
-    sums = np.bincount(column.codes, known.losses - known.losses.mean())
-    excess = (sums**2 / column.counts).sum() - len(sums) * known.losses.var()
-    return bool(excess > 4 * np.sqrt(2 * len(sums)) * known.losses.var())
+def _explained(column: Column, numbers: Array) -> float:
+    """The share of the variance of `numbers` that lies between the column's groups; 0 if they never vary."""
+    deviations = numbers - numbers.mean()
+    between = (np.bincount(column.codes, deviations) ** 2 / column.counts).sum()
+    return float(between / (deviations @ deviations + 1e-12))
 
 
 def marks_training(column: Column) -> bool:
     """Whether all the rows say that they are training rows."""
     if len(column.values) == 1 and TRAINING_FLAG.fullmatch(folded(column.name)):
         return meaning(column.texts[0]).lower() in ("1", "yes")
-    words = map(_PART.search, column.sample.texts)
-    return all(word and word[0].lower().startswith("train") for word in words)
+    words = map(_PART.match, column.sample.texts)
+    return all(word and word[1].lower().startswith("train") for word in words)

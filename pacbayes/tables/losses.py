@@ -83,8 +83,9 @@ def _check_spellings(cells: Cells, classes: Classes, classifiers: list[Scored]) 
     cautions: list[Message] = []
     strangers = {}
     for column in (each.column for each in classifiers):
-        for code in np.flatnonzero(~classes.known(column) & ~column.missing):
-            text = column.texts[code]
+        for code, text in enumerate(column.texts):
+            if classes.is_class(text) or column.missing[code]:
+                continue
             if other := spellings.get(text.casefold()):
                 cause = f"holds {text!r}, but the true classes have {other!r}"
                 raise ValueError(f"{_first(cells, column, code)} {cause}. Use one spelling")

@@ -15,6 +15,7 @@ from pacbayes.tables.rows import Rows
 from pacbayes.tables.scoring import Scored, score_losses, score_predictions
 from pacbayes.tables.settings import Settings
 
+_CANDIDATE = "as asked, but still a candidate"
 _RIVAL = 5  # standard errors: a column this close to a classifier in skill could have been chosen instead
 
 
@@ -27,45 +28,39 @@ class Roles(NamedTuple):
 
 def assign_roles(rows: Rows, settings: Settings) -> Roles:
     """Raises `Questions` about all that is in doubt and that the user has not settled."""
-    label = rows.classes.label if rows.classes else None
-    others = [column for column in rows.cells.columns if column is not label]
-    scored = (
-        score_predictions(others, rows.classes) if rows.classes else score_losses(others, settings.scores)
-    )
-    ignored = {column for name in settings.ignore for column in rows.cells.named(name, "ignore")}
-    real, chosen = _find_classifiers(rows.cells, label, scored, settings)
-    used = {column: scored[column] for column in others if column in chosen and column not in ignored}
-    for name, _ in Counter(column.name for column in used).most_common(1):
-        only([column for column in used if column.name == name])
-
-    known = Known(label, [scored[column] for column in real], list(used.values()))
-    label_name = label.name if label else None
+    cells, classes = rows.cells, rows.classes
+    label = classes.label if classes else None
+    others = [column for column in cells.columns if column is not label]
+    scored = score_predictions(others, classes) if classes else score_losses(others, settings.scores)
+    ignored = {column for name in settings.ignore for column in cells.named(name, "ignore")}
+    real, chosen = _find_classifiers(cells, label, scored, settings)
+    used = [column for column in others if column in chosen and column not in ignored]
+    columns = Columns(label.name if label else None, tuple(column.name for column in used), left_out={})
     if not used:
-        columns = Columns(label_name, (), dict.fromkeys((column.name for column in others), ""))
-        raise Questions(*why_no_classifier(others, scored, rows.classes)).about(columns)
-    left_out, doubts = {}, {}
-    for column in (each for each in others if each not in used):
-        verdict = (
-            "as asked, but still a candidate"
-            if column in real
-            else doubt_about(column, scored.get(column), known)
-        )
+        raise Questions(*why_no_classifier(others, scored, label)).about(columns)
+    commonest_name, _ = Counter(columns.classifiers).most_common(1)[0]
+    only([column for column in used if column.name == commonest_name])
+
+    known = Known(label, [scored[column] for column in real], [scored[column] for column in used])
+    doubts = {}
+    for column in others:
+        if column in chosen and column not in ignored:
+            continue
+        verdict = _CANDIDATE if column in real else doubt_about(column, scored.get(column), known)
         if isinstance(verdict, Question):
             doubts[column] = verdict
             verdict = "as asked"
-        left_out[column.name] = "selects the rows" if column.name in rows.selecting else verdict
-    columns = Columns(label_name, tuple(column.name for column in used), left_out)
+        columns.left_out[column.name] = "selects the rows" if column in rows.selecting else verdict
 
     # A column whose one value the user chose with `where` is settled too.
-    settled = ignored | {each for each in doubts if each.name in rows.selecting and doubts[each].values == 1}
-    in_doubt = [*doubts.items(), *doubt_about_copies(others, label)]
-    questions = [question for column, question in in_doubt if column not in settled]
+    settled = ignored | {column for column in doubts.keys() & rows.selecting if doubts[column].values == 1}
+    copies = doubt_about_copies(others, label)
+    questions = [question for column, question in doubts.items() if column not in settled] + copies
     if questions and not settings.independent:
         raise ask(questions).about(columns)
-    cautions: list[Message] = [(f"Accepted on your word. {question}",) for _, question in in_doubt]
-    cautions += [(f"Classifier {each.column.name!r} {each.doubt}.",) for each in known.used if each.doubt][:3]
-    unnamed = set(others) - real - ignored
-    rivals = _count_rivals(unnamed, scored, doubts, known.used)
+    cautions: list[Message] = [(f"Accepted on your word. {each}",) for each in [*doubts.values(), *copies]]
+    cautions += [(f"Classifier {each.column.name!r} {each.doubt}.",) for each in known.used if each.doubt]
+    rivals = _count_rivals(set(others) - real - ignored, scored, doubts, known.used)
     return Roles(columns, known.used, len(real) + rivals, cautions)
 
 
@@ -87,7 +82,8 @@ def _find_classifiers(
             real.add(column)
             predictions.add(own)
             marks.add(pattern(each.losses))
-    return real, real & (by_name | by_pattern) if settings.classifiers else real
+    chosen = real & (by_name | by_pattern) if settings.classifiers else real
+    return real, chosen
 
 
 def _named(cells: Cells, settings: Settings) -> tuple[set[Column], set[Column]]:

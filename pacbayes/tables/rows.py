@@ -17,7 +17,7 @@ from pacbayes.tables.summaries import check_odd_labels, check_summary_names
 class Rows(NamedTuple):
     cells: Cells  # of the examples alone
     classes: Classes | None  # None for a table of losses
-    selecting: set[str]  # the names of the columns in `where`
+    selecting: set[Column]  # the columns in `where`
     file_rows: int  # with those that `where` leaves out
     cautions: list[Message]
 
@@ -51,7 +51,9 @@ def choose_rows(cells: Cells, settings: Settings) -> Rows:
                 raise InputError(f"column {classes.label.name!r} holds only missing values", *advice)
             cells = cells.take(~is_blank)
             classes = Classes(_label(cells, settings), settings.classes)
-    return Rows(cells, classes, selecting, file_rows, cautions)
+    return Rows(
+        cells, classes, {each for each in cells.columns if each.name in selecting}, file_rows, cautions
+    )
 
 
 def _without_empty_rows(cells: Cells, settings: Settings) -> Cells:
@@ -66,7 +68,7 @@ def _without_empty_rows(cells: Cells, settings: Settings) -> Cells:
         raise ValueError(
             f"{cells.place(is_empty.argmax())} is empty, which may stand for an example on which the model "
             "failed. If so, write NA there, which counts as the worst loss. Only if no example belongs "
-            f"there, delete it. The table has {counted(is_empty.sum(), 'empty ' + cells.unit)}"
+            f"there, as below a title, delete it. The table has {counted(is_empty.sum(), 'empty ' + cells.unit)}"
         )
     return cells.take(~is_empty)
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from pacbayes.tables.cells import Array, Column
 from pacbayes.tables.classes import Classes
-from pacbayes.tables.values import TRUTH_VALUES
+from pacbayes.tables.values import TRUTH_VALUES, number
 
 # A column is better than chance if it is right more often by this many standard errors. In a table too
 # small to show that, Cohen's kappa must reach the second value.
 _SURE, _LEAST_KAPPA = 3.5, 0.3
+_CHANCE = "holds classes, but is no better than chance"
+_MANY = 10  # classifiers
 _LEAST_KNOWN = 0.05  # a column with a smaller share of true classes holds them only by accident
 
 
@@ -27,7 +29,13 @@ class Scored(NamedTuple):
 def score_predictions(columns: list[Column], classes: Classes) -> dict[Column, Scored]:
     """The columns that hold classes, with the best first."""
     found = [_score(column, classes) for column in columns if _holds_classes(column, classes)]
-    scored = {each.column: each for each in sorted(found, key=lambda each: -each.skill)}
+    found.sort(key=lambda each: -each.skill)
+    scored = {each.column: each for each in found}
+    # Among many weak classifiers, some fall short of `_SURE` by luck. They stay near the median one.
+    if len(found) >= _MANY and not (median := found[len(found) // 2]).doubt:
+        for each in found:
+            if each.doubt == _CHANCE and each.skill > max(1, median.skill - _SURE):
+                scored[each.column] = each._replace(doubt="")
     undoubted = [each for each in scored.values() if not each.doubt]
     for each in undoubted[1:]:
         if _marks_a_split(each, undoubted[0], classes.labels):
@@ -40,7 +48,7 @@ def _holds_classes(column: Column, classes: Classes) -> bool:
     """Probabilities do not, though many of them may be exactly 0 or 1."""
     if column.fractions and not classes.label.fractions:
         return False
-    return column.sample.mostly(classes.known(column.sample), share=_LEAST_KNOWN)
+    return column.mostly(classes.is_class, share=_LEAST_KNOWN)
 
 
 def _score(column: Column, classes: Classes) -> Scored:
@@ -61,7 +69,7 @@ def _score(column: Column, classes: Classes) -> Scored:
     if not losses.any():
         doubt = "is never wrong"
     elif not is_skilled:
-        doubt = "holds classes, but is no better than chance"
+        doubt = _CHANCE
     elif not fits:
         doubt = "may hold predictions, but most of its values are not classes"
     return Scored(column, losses, predictions, skill, is_skilled, fits, doubt)
@@ -88,11 +96,11 @@ def _marks_a_split(flag: Scored, best: Scored, labels: Array) -> bool:
 
 def score_losses(columns: list[Column], are_scores: bool) -> dict[Column, Scored]:
     """The columns that hold mostly numbers from 0 to 1."""
-    found = [column for column in columns if column.sample.mostly(_in_range(column.sample))]
+    found = [column for column in columns if column.mostly(lambda text: 0 <= number(text) <= 1)]
     finest = max(map(_kind, found), default=0)
     scored = {}
     for column in found:
-        values = np.where(_in_range(column), column.numbers, np.nan)
+        values = np.where((column.numbers >= 0) & (column.numbers <= 1), column.numbers, np.nan)
         values = np.where(column.missing, 1, 1 - values if are_scores else values)
         if np.all((values == 0) | (values == 1)):
             values = values.astype(bool)
@@ -105,13 +113,8 @@ def score_losses(columns: list[Column], are_scores: bool) -> dict[Column, Scored
     return scored
 
 
-def _in_range(column: Column) -> Array:
-    return (column.numbers >= 0) & (column.numbers <= 1)
-
-
 def _kind(column: Column) -> int:
     """0 for true and false, 1 for 0 and 1, and 2 for fractions."""
-    numbers = column.numbers[_in_range(column)]
-    if np.any(numbers % 1) and len(numbers) > 1:
+    if len(column.values) > 1 and column.mostly(lambda text: 0 < number(text) < 1, share=0):
         return 2
-    return 0 if any(text.lower() in TRUTH_VALUES for text in column.texts) else 1
+    return 0 if column.mostly(lambda text: text.lower() in TRUTH_VALUES) else 1

@@ -20,7 +20,7 @@ def check_summary_names(cells: Cells) -> None:
         row = int(np.argmax(first.codes == first.texts.index(first.name)))
         if all(column.text(row) == column.name for column in cells.columns[:2]):
             raise ValueError(f"{cells.place(row)} repeats the header. Delete it, and any repeated rows")
-    if len(first.values) == len(first.codes) and first.sample.mostly(~np.isnan(first.sample.numbers)):
+    if len(first.values) == len(first.codes) and first.mostly(str.isdecimal):
         for row in range(len(first.codes))[-_SUMMARY_ROWS:]:
             if first.text(row).lower() in _WORDS:
                 raise ValueError(f"{cells.place(row)} is a summary, named {first.text(row)!r}. {_DELETE}")

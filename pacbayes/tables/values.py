@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from pacbayes.formats.numbers import parse_number
 
@@ -24,10 +25,9 @@ def is_missing(text: str) -> bool:
     return _MISSING.fullmatch(text) is not None
 
 
+@lru_cache(2**16)  # the columns of a table mostly hold the same texts
 def meaning(text: str) -> str:
     """What 1, 1.0, 01 and True have in common."""
-    if text.isdecimal():  # the usual case, for speed
-        return text.lstrip("0") or "0"
     if NUMBER.fullmatch(text):
         exact = f"{Decimal(text.replace(',', '.')):zf}"
         return exact.rstrip("0").removesuffix(".") if "." in exact else exact

@@ -46,6 +46,12 @@ def test_a_vote_of_chosen_classifiers_pays_for_every_such_set(saved, refusal):
     assert "--candidates is 10, but 50 classifiers" in refusal(FIFTY, "--candidates", 10)
 
 
+def test_weak_classifiers_that_fall_short_by_luck_are_candidates_too(saved):
+    errors = np.random.default_rng(0).binomial(500, 0.4, 50) / 500
+    table = held_out(500, **{f"m{i}": error for i, error in enumerate(errors)})
+    assert saved(table, "--classifiers", f"m{errors.argmin()}")["inputs"]["candidates"] == 50
+
+
 def test_the_best_of_fifty_coins_pays_for_the_others(saved):
     coins = held_out(500, **{f"m{i}": 0.5 for i in range(50)})
     assert saved(coins, "--classifiers", "m0", "--independent")["inputs"]["candidates"] == 50

@@ -56,6 +56,10 @@ def test_a_split_within_a_nested_object_is_a_question(certify, ending):
     assert "meta.part: a, 800 rows" in certify(with_training_rows().assign(meta=meta), ending).stderr
 
 
+def test_a_missing_loss_in_the_last_row_of_a_sheet_is_a_question(certify):
+    assert "row 4 is empty" in certify(pd.DataFrame({"a": [0.25, 0.5, None]}), "xlsx", "--losses").stderr
+
+
 def test_a_split_in_the_index_of_a_parquet_file_is_a_question(certify):
     table = with_training_rows().set_index(pd.Index(parts("a", "b"), name="part"))
     assert "part: a, 800 rows" in certify(table, "parquet").stderr
@@ -66,6 +70,7 @@ def test_a_sheet_may_have_a_title_but_no_second_table(command, tmp_path):
     with pd.ExcelWriter(path) as file:
         table.to_excel(file, sheet_name="train", startrow=2, startcol=1, index=False)
         file.sheets["train"]["A1"] = "Results"
+        pd.DataFrame({"Read me": ["Made on Monday"]}).to_excel(file, sheet_name="notes", index=False)
     assert json.loads(command("certify-table", path, "--json").stdout)["best"]["error"] == 0.1
     with pd.ExcelWriter(path, mode="a") as file:
         table.to_excel(file, sheet_name="test")

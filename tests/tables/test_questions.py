@@ -77,6 +77,14 @@ def test_resampled_rows_are_a_question_even_if_their_features_are_ignored(refusa
     assert "copies" in saved(resampled, "--independent")["inputs"]["cautions"][-1]
 
 
+def test_scores_that_are_ratios_of_small_counts_are_not_copies(saved, refusal):
+    rng = np.random.default_rng(0)
+    predicted, true = rng.integers(1, 12, (2, 1000))
+    f1 = 2 * rng.binomial(np.minimum(predicted, true), 0.7) / (predicted + true)
+    assert saved(pd.DataFrame({"f1": f1}), "--scores")["best"]["error"] == pytest.approx(1 - f1.mean())
+    assert "are copies" in refusal(pd.DataFrame({"a": rng.choice(rng.uniform(size=100), 1000)}), "--scores")
+
+
 @pytest.mark.parametrize("name", ["count", "sample_weight"])
 def test_weights_are_a_question_even_if_they_differ_in_every_row(refusal, name):
     table = held_out(model=0.05)
@@ -198,6 +206,7 @@ def harmless_columns(rng, table):
         probability.round(2),
         probability.round(1),
         np.where(rng.uniform(size=n) < 0.9, is_second, probability),
+        np.where(rng.uniform(size=n) < 0.97, 1, rng.choice([0.9, 0.6], n)),
         rng.normal(170, 9, n).round(1),
         is_right,
         (~is_right).astype(int),

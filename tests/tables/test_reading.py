@@ -258,18 +258,18 @@ def test_a_report_is_small_and_survives_pickling():
     assert "--class" in cautions(pickle.loads(saved))
 
 
-def test_a_table_of_many_blocks_keeps_its_rows_its_lines_and_its_progress():
-    classes = np.random.default_rng(0).integers(12, size=(60_000, 21))
-    text = "label," + ",".join(f"t{i}" for i in range(20)) + "\n"
-    text += "".join(",".join(map(str, row)) + "\n" for row in classes.tolist())
+@pytest.mark.parametrize("cell", ["{}", "class {}"])
+def test_a_table_of_many_blocks_keeps_its_rows_its_lines_and_its_progress(monkeypatch, cell):
+    monkeypatch.setattr("pacbayes.tables.delimited._BLOCK", 1000)
+    classes = np.random.default_rng(0).integers(12, size=(3000, 4))
+    classes[-100:] += 12  # which only the last block has
+    text = "label,a,b,c\n" + "".join(",".join(map(cell.format, row)) + "\n" for row in classes.tolist())
+    assert (read(text).losses == (classes[:, 1:] != classes[:, :1])).all()
     shares = []
-    read_cells("t.csv", text.encode() + text.encode().partition(b"\n")[2], Settings(), progress=shares.append)
-    table = read(text)
-    assert (table.losses == (classes[:, 1:] != classes[:, :1])).all()
-    assert len(shares) > 2
-    assert shares == sorted(shares)
-    with pytest.raises(ValueError, match="line 60002 has 20 cells"):
-        read(text + "1," * 19)
+    read_cells("t.csv", text.encode(), Settings(), progress=shares.append)
+    assert (len(shares), shares[-1]) == (6, 1)
+    with pytest.raises(ValueError, match="line 3002 has 3 cells"):
+        read(text + "1,1,1")
 
 
 def test_losses_keep_every_digit():
@@ -280,13 +280,12 @@ def test_losses_keep_every_digit():
         assert read(text, losses=True).losses[:, 0].tolist() == [*losses, 1]
 
 
-def test_blocks_of_plain_losses_and_of_other_cells_join_up():
-    losses = np.random.default_rng(0).uniform(size=(300, 2000)).round(6)
-    plain = "".join(",".join(map(str, row)) + "\n" for row in losses.tolist())
-    text = ",".join(f"m{i}" for i in range(2000)) + "\n" + plain * 2 + "NA," * 1999 + "50%\n"
-    table = read(text, losses=True, independent=True)
-    assert table.losses.tolist() == [*losses.tolist() * 2, [1] * 1999 + [0.5]]
-    assert "1,999 missing values" in cautions(table)
+def test_blocks_of_plain_losses_and_of_other_cells_join_up(monkeypatch):
+    monkeypatch.setattr("pacbayes.tables.delimited._BLOCK", 1000)
+    losses = np.random.default_rng(0).uniform(size=(1200, 2)).round(6).tolist()
+    table = read("a,b\n" + "".join(f"{a},{b}\n" for a, b in losses) + "NA,50%\n", losses=True)
+    assert table.losses.tolist() == [*losses, [1, 0.5]]
+    assert "line 1202" in cautions(table)
 
 
 def test_what_is_probably_a_mistake_is_pointed_out():
