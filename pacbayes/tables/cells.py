@@ -31,7 +31,9 @@ def check_size(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
 
 def numbered(cells: Array) -> tuple[Array, Array]:
     """Each cell's position among the distinct values, and those values in the order of their first rows."""
-    codes, values = pd.factorize(cells, use_na_sentinel=False)
+    codes, values = pd.factorize(cells)
+    if codes.min(initial=0) < 0:  # to keep NaN as a value takes twice as long
+        codes, values = pd.factorize(cells, use_na_sentinel=False)
     return codes.astype(np.min_scalar_type(len(values))), np.asarray(values)
 
 

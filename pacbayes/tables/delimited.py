@@ -5,11 +5,9 @@ import math
 import re
 from collections.abc import Callable
 from itertools import compress, pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from pacbayes.formats.text import decode
 from pacbayes.tables.cells import Array, Cells, Column, check_size
@@ -20,8 +18,8 @@ from pacbayes.tables.values import is_missing, number
 
 Progress = Callable[[float], object]
 
-_BLOCK = 2**22  # cells
-_WIDE = 500  # columns; pandas has a cost for each column of a block, and a higher one for a category
+_BLOCK = 2**20  # cells
+_LEAST_ROWS = 500  # of a block, since pandas has a cost for each of its columns
 _MANY_DIGITS = re.compile(r"[+-]?\d*[.,]\d{4,}([eE][+-]?\d+)?")
 _MANY_VALUES = 20
 _DECIMAL_COMMA = re.compile(r"0,\d+|1,0+")
@@ -108,17 +106,16 @@ def _without_blank_lines(body: bytes, header: Header, widths: Array, spans: Arra
 def _columns(body: bytes, header: Header, lines: Array, progress: Progress) -> list[Column]:
     width = len(header.names)
     first_rows = [row for row in header.first_rows if len(row) == width]
-    types: dict[int, Any] = dict.fromkeys(range(width), object)
+    types = dict.fromkeys(range(width), object)
     decimal = "."
     for position, cells in enumerate(map(set, zip(*first_rows, strict=True))):
-        # Classes are read as text, because 1.1 and 1.10 may be two of them. Finely measured numbers are not.
+        # Classes are read as text, because 1.1 and 1.10 may be two of them. pandas' categories would
+        # merge those too. Only finely measured numbers are read as numbers.
         if len(fine := list(filter(_MANY_DIGITS.fullmatch, cells))) > _MANY_VALUES:
             del types[position]
             decimal = "," if "," in fine[0] else "."
         elif all(math.isnan(number(cell.strip())) and not is_missing(cell.strip()) for cell in cells):
             del types[position]  # pandas reads words much faster if it finds their type itself
-        elif len(cells) < len(first_rows) / 2 and width < _WIDE:
-            types[position] = "category"  # which makes no string for each cell
     # Before 3.1, pandas drops digits unless it is told not to; from then on, it warns if it is told.
     is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
     file, blocks = io.BytesIO(body), []
@@ -133,17 +130,12 @@ def _columns(body: bytes, header: Header, lines: Array, progress: Progress) -> l
             skip_blank_lines=False,
             skipinitialspace=header.delimiter != " ",
             low_memory=False,
-            chunksize=max(_WIDE, _BLOCK // width),
+            chunksize=max(_LEAST_ROWS, _BLOCK // width),
             **({"float_precision": "round_trip"} if is_old else {}),
         ):
             blocks.append([cells for _, cells in block.items()])
             progress(file.tell() / len(body))
     except pd.errors.ParserError:
         raise ValueError(f"line {lines[-1]} opens a quote that never closes. Close it") from None
-    return list(map(_joined, header.names, zip(*blocks, strict=True)))
-
-
-def _joined(name: str, parts: tuple[pd.Series, ...]) -> Column:
-    if parts[0].dtype == "category":
-        return Column.of(name, union_categoricals(parts))
-    return Column.of(name, pd.concat(parts).values)
+    columns = (pd.concat(parts).values for parts in zip(*blocks, strict=True))
+    return list(map(Column.of, header.names, columns))

@@ -44,7 +44,7 @@ def doubt_about(column: Column, scored: Scored | None, known: Known) -> Question
 
 def _question(groups: Column, known: Known, remark: str, may_be_classifier: bool = False) -> Question:
     means = np.bincount(groups.codes, known.losses) / groups.counts
-    is_zero_one = all(each.losses.dtype == bool for each in known.used)
+    is_zero_one = known.best.losses.dtype == bool
     commonest = []
     for code in np.argsort(-groups.counts, kind="stable")[:_GROUPS]:
         error = f"{100 * means[code]:.3g}% wrong" if is_zero_one else f"mean loss {means[code]:.3g}"
@@ -108,12 +108,15 @@ def why_no_classifier(columns: list[Column], scored: dict[Column, Scored], label
         if coded:
             cause = f"The classes in {listed(coded)} are written as in {copy.name!r}, which repeats the label"
             return start, f"{cause}. Take the true classes from that column with ", Field("label")
+    if not label and any(names.is_mark(each.name) for each in scored):
+        return start, "If higher is better, use ", Field("scores"), ". If lower is, use ", Field("losses")
     if fitting := [each for each in scored.values() if each.fits]:
         causes = (
             f"Column {short(each.column.name)!r} {each.doubt or 'is left out by its name'}. "
             for each in fitting[:3]
         )
         return start, *causes, "Name the real classifiers with ", Field("classifiers")
-    closest = min(columns, key=lambda column: (not column.fractions, len(column.values)))
+    spelled = [each for each in columns if label and _follows(each, label)]
+    closest = min(spelled or columns, key=lambda column: (not column.fractions, len(column.values)))
     advice = "" if label else ". If the first line is a title, delete it"
     return start, f"Column {short(closest.name)!r} {why_not_classes(closest, label)}{advice}"

@@ -31,7 +31,8 @@ def _json_lines(data: bytes, _: Settings, max_bytes: int) -> Cells:
             record = None
         if not isinstance(record, dict):
             raise ValueError(
-                f"line {line} is not a JSON object. JSON Lines has one whole object on each line"
+                f"line {line} is not a JSON object. JSON Lines has one whole object on each line, and no [ ] "
+                "around them. pandas writes it with to_json(orient='records', lines=True)"
             )
         records.append(record)
         lines.append(line)
@@ -93,14 +94,14 @@ def _columns(frame: pd.DataFrame, prefix: str = "") -> list[Column]:
     return columns
 
 
-READERS = {".jsonl": _json_lines, ".ndjson": _json_lines, ".xlsx": _excel, ".parquet": _parquet}
+READERS = dict.fromkeys([".jsonl", ".ndjson", ".json"], _json_lines) | {".xlsx": _excel, ".parquet": _parquet}
 
 
 def read_frame(ending: str, data: bytes, settings: Settings, max_bytes: int) -> Cells:
     try:
         cells = READERS[ending](data, settings, max_bytes)
     except ImportError:
-        raise ValueError("reading Parquet needs an extra: pip install 'pacbayes[parquet]'") from None
+        raise ValueError("reading Parquet needs the extra 'parquet': pip install pyarrow") from None
     except Exception as error:  # each library has its own errors for a damaged file
         if type(error) in (ValueError, MemoryError):
             raise

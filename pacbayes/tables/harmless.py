@@ -3,6 +3,7 @@
 It is harmless only for a reason that its values show. Otherwise it sorts the rows into groups.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ _DATE = re.compile(
 _SLASH = re.compile(r"[/\\]")
 # A name, with no spaces, that has the word for a part of a data set in it.
 _PART = re.compile(r"(?=\S*$)\S*?(?<![a-z])(train(ing)?|test|val(id(ation)?)?|dev)(?![a-z])", re.IGNORECASE)
+# What follows a name's last separator, or else its last digits; and any file ending.
+_ENDING = re.compile(r"((?<=[_./-])[^_./-]+?|\d+)(\.[A-Za-z]\w{1,3})?$")
 _ALL = 1 - 1e-9  # of a variance
 
 
@@ -48,10 +51,13 @@ class Known:
         return found | ({pattern(self.label.codes): "repeats the label"} if self.label else {})
 
     @cached_property
+    def best(self) -> Scored:
+        return min(self.used, key=lambda each: each.losses.mean())
+
+    @cached_property
     def losses(self) -> Array:
-        """Each row's mean loss. A cell that is not a loss is refused later."""
-        total: Array = sum((each.losses for each in self.used), np.zeros(1))
-        return np.where(np.isnan(total), 1, total / len(self.used))
+        """The best classifier's. A cell that is not a loss is refused later."""
+        return np.where(np.isnan(self.best.losses), 1.0, self.best.losses)
 
 
 def judge(column: Column, known: Known) -> str | Column:
@@ -59,45 +65,60 @@ def judge(column: Column, known: Known) -> str | Column:
     if len(column.values) == 1:
         return "empty" if column.missing[0] else "constant"
     is_date = column.mostly(_DATE.fullmatch)
-    for groups in () if is_date else _coarser(column):
+    for groups in () if is_date or column.fractions else _coarser(column):
         if len(groups.values) > 1 and not _plain_reason(groups, known):
             return groups
     if reason := _plain_reason(column, known):
         return reason
-    rows, values = len(column.codes), len(column.values)
-    if column.counts[column.missing].sum() > rows / _FEW:  # the rows without a value are a group
+    if column.counts[column.missing].sum() > len(column.codes) / _FEW:  # the rows without a value are a group
         return column
-    # By chance, the χ² of the losses on each date has a mean of `values`, and twice that variance.
-    if (
-        is_date
-        and values > _FEW
-        and rows * _explained(column, known.losses) < values + 4 * (2 * values) ** 0.5
-    ):
-        return "dates"
-    if column.fractions and _is_measured(column, known) and not _has_equal_rows(column, known):
-        return "measurements or probabilities"
+    if column.fractions:
+        is_measured = _is_measured(column, known) and not _has_equal_rows(column, known)
+        return "measurements or probabilities" if is_measured else column
+    if len(column.values) > _FEW and (is_date or _is_scattered(column)) and not _losses_differ(column, known):
+        return "dates" if is_date else "measurements"
     return column
 
 
 def _plain_reason(column: Column, known: Known) -> str:
-    if len(column.values) == len(column.codes):
-        return "differs in every row"
+    # Were all the rows of one value copies, this ratio is how much the error's variance would grow.
+    if column.counts @ column.counts / len(column.codes) < 1.05:
+        return "differs from row to row"
     return known.repeats.get(pattern(column.codes), "")
 
 
 def _coarser(column: Column) -> Iterator[Column]:
-    """The groups within names: the folders of paths, from the top down, and words as in train_017."""
+    """The groups within names: a path's folders from the top down, and stems as in speaker03_017.wav."""
     if column.mostly(_SLASH.search):
         folders = column.renamed(text.replace("\\", "/").rpartition("/")[0] for text in column.texts)
         parts = [text.split("/") for text in folders.texts]
         for depth in range(1, min(max(map(len, parts)), _FEW) + 1):
             yield folders.renamed("/".join(each[:depth]) for each in parts)
-    if len(column.values) > _FEW and column.mostly(_PART.match, share=1 / _FEW):
+    if len(column.values) < len(column.codes) / 2 or column.mostly(
+        lambda text: " " in text or text.isdecimal()
+    ):
+        return
+    if column.mostly(_PART.match, share=1 / _FEW):
         yield column.renamed(f"*{word[1]}*" if word else "" for word in map(_PART.match, column.texts))
+    stems = column.renamed(_ENDING.sub("*", text.replace("\\", "/"), count=1) for text in column.texts)
+    if len(stems.values) < len(column.codes) / 2:  # random ids share a stem now and then
+        yield stems
+
+
+def _is_scattered(column: Column) -> bool:
+    """Whether it holds whole numbers as a latency does: many occur once, and many in between never do."""
+    numbers = column.numbers[~column.missing]
+    return bool(np.mean(column.counts == 1) > 0.2 and np.ptp(numbers) > 1.2 * len(numbers))
+
+
+def _losses_differ(column: Column, known: Known) -> bool:
+    """By chance, this χ² has a mean of the number of values, and twice that variance."""
+    values = len(column.values)
+    return len(column.codes) * _explained(column, known.losses) > values + 4 * math.sqrt(2 * values)
 
 
 def _is_measured(column: Column, known: Known) -> bool:
-    """Of a column with fractions. Whole numbers that repeat could number speakers, or patients."""
+    """Of a column with fractions."""
     values = np.unique(column.numbers[np.isfinite(column.numbers)])
     gaps = np.diff(values)
     is_rounded = len(values) > 3 and np.median(gaps) < 1.5 * gaps.min() and gaps.min() < 1

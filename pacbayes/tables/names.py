@@ -23,6 +23,8 @@ _NOT_A_CLASSIFIER = re.compile(
     r"|(data[ _.-]?)?(split|set)|subset|partition|phase|(cv|k)?[ _.-]?fold([ _.-]?id)?"
     r"|(is|in)?[ _.-]?(train(ing)?|test|val(id(ation)?)?|dev|h[eo]ld[ _-]?out|(un)?seen)"
     r"|(run|seed|epoch|checkpoint)([ _.-]?(id|name))?|temperature|lr|learning[ _.-]?rate"
+    r"|(.*[ _.-])?(conf(idence)?|prob(a|s|ability)?|annot(ator|ation)?|rater|gold|truth)([ _.-].*|\d*)"
+    r"|label(?!.*(pred|model|hat))[ _.\d-].*|(second|other|alt|human|noisy|original)[ _.-]?label"
     rf"|{INDEX}|column \d+|unnamed: [\d.]+"  # the last is how pandas reads its own index back
 )
 
@@ -43,9 +45,13 @@ def is_unusual(name: str, settings: Settings) -> bool:
     return bool(_NOT_A_CLASSIFIER.fullmatch(key))
 
 
+def is_mark(name: str) -> bool:
+    """Whether it is a usual name for marks of right and wrong."""
+    return bool(_RIGHT.fullmatch(folded(name)) or _WRONG.fullmatch(folded(name)))
+
+
 def suggests_predictions(name: str) -> bool:
-    key = folded(name)
-    return bool(_PREDICTION.search(key) and not _RIGHT.fullmatch(key) and not _WRONG.fullmatch(key))
+    return bool(_PREDICTION.search(folded(name))) and not is_mark(name)
 
 
 def short(text: str) -> str:

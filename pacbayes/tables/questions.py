@@ -56,13 +56,14 @@ class Questions(InputError):
 
     columns: Columns
     questions: tuple[Question, ...] = ()
+    note = ""  # about them all
 
     def about(self, columns: Columns) -> "Questions":
         self.columns = columns
         return self
 
 
-def ask(questions: list[Question]) -> Questions:
+def ask(questions: list[Question], classifier: str) -> Questions:
     ways_on = [
         ("where", " COLUMN=VALUE, to use only the rows that the classifiers never saw"),
         ("ignore", " COLUMN, if a column only describes the examples"),
@@ -72,11 +73,17 @@ def ask(questions: list[Question]) -> Questions:
         ways_on = ways_on[-1:]
     if any(question.may_be_classifier for question in questions):
         ways_on.append(("classifiers", " PATTERN, to name all the real classifiers"))
+    note = f"The errors are those of {short(classifier)!r}."
+    if any(question.values > _PRINTED_GROUPS for question in questions):
+        note += (
+            " If several rows come from one speaker, patient or the like, they are not independent: keep one "
+            "row of each, or give each one's mean loss in a table of losses."
+        )
     error = Questions(
         "a bound holds only for independent rows that the classifiers never saw, and this leaves a doubt:\n",
         *(f"\n  {question}" for question in questions),
-        "\n\nGo on with what is true:",
+        f"\n\n{note}\nGo on with what is true:",
         *(part for field, use in ways_on for part in ("\n  ", Field(field), use)),
     )
-    error.questions = tuple(questions)
+    error.questions, error.note = tuple(questions), note
     return error

@@ -49,15 +49,15 @@ def assign_roles(rows: Rows, settings: Settings) -> Roles:
         verdict = _CANDIDATE if column in real else doubt_about(column, scored.get(column), known)
         if isinstance(verdict, Question):
             doubts[column] = verdict
-            verdict = "as asked"
-        columns.left_out[column.name] = "selects the rows" if column in rows.selecting else verdict
+            verdict = "on your word"
+        columns.left_out[column.name] = "selects the rows" if rows.selecting[column.name] else verdict
 
-    # A column whose one value the user chose with `where` is settled too.
-    settled = ignored | {column for column in doubts.keys() & rows.selecting if doubts[column].values == 1}
+    # A column is settled too if the user has named each of its values with `where`.
+    settled = ignored | {each for each in doubts if doubts[each].values <= rows.selecting[each.name]}
     copies = doubt_about_copies(others, label)
     questions = [question for column, question in doubts.items() if column not in settled] + copies
     if questions and not settings.independent:
-        raise ask(questions).about(columns)
+        raise ask(questions, known.best.column.name).about(columns)
     cautions: list[Message] = [(f"Accepted on your word. {each}",) for each in [*doubts.values(), *copies]]
     cautions += [(f"Classifier {each.column.name!r} {each.doubt}.",) for each in known.used if each.doubt]
     rivals = _count_rivals(set(others) - real - ignored, scored, doubts, known.used)

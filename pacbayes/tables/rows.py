@@ -1,6 +1,7 @@
 """Which rows are examples, and which column holds their true classes."""
 
 import unicodedata
+from collections import Counter
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from pacbayes.tables.summaries import check_odd_labels, check_summary_names
 class Rows(NamedTuple):
     cells: Cells  # of the examples alone
     classes: Classes | None  # None for a table of losses
-    selecting: set[Column]  # the columns in `where`
+    selecting: Counter[str]  # how many conditions of `where` each column has
     file_rows: int  # with those that `where` leaves out
     cautions: list[Message]
 
@@ -28,11 +29,15 @@ def choose_rows(cells: Cells, settings: Settings) -> Rows:
     file_rows = len(cells.lines)
     check_summary_names(cells)
 
-    chosen, selecting = np.ones(file_rows, bool), set()
-    for condition in settings.where:
+    wanted: dict[Column, Array] = {}  # conditions on one column are alternatives
+    selecting: Counter[str] = Counter()
+    for condition in dict.fromkeys(settings.where):
         column, value = _column_and_value(cells, condition)
-        chosen &= _matches(column, value, cautions).take(column.codes)
-        selecting.add(column.name)
+        wanted[column] = _matches(column, value, cautions) | wanted.get(column, False)
+        selecting[column.name] += 1
+    chosen = np.ones(file_rows, bool)
+    for column, values in wanted.items():
+        chosen &= values.take(column.codes)
     if not chosen.any():
         raise InputError("no row matches all the conditions of ", Field("where"), ". Remove one of them")
     cells = cells.take(chosen)
@@ -51,9 +56,7 @@ def choose_rows(cells: Cells, settings: Settings) -> Rows:
                 raise InputError(f"column {classes.label.name!r} holds only missing values", *advice)
             cells = cells.take(~is_blank)
             classes = Classes(_label(cells, settings), settings.classes)
-    return Rows(
-        cells, classes, {each for each in cells.columns if each.name in selecting}, file_rows, cautions
-    )
+    return Rows(cells, classes, selecting, file_rows, cautions)
 
 
 def _without_empty_rows(cells: Cells, settings: Settings) -> Cells:
@@ -68,7 +71,7 @@ def _without_empty_rows(cells: Cells, settings: Settings) -> Cells:
         raise ValueError(
             f"{cells.place(is_empty.argmax())} is empty, which may stand for an example on which the model "
             "failed. If so, write NA there, which counts as the worst loss. Only if no example belongs "
-            f"there, as below a title, delete it. The table has {counted(is_empty.sum(), 'empty ' + cells.unit)}"
+            f"there, as below a title, delete it. Empty {cells.unit}s in all: {is_empty.sum():,}"
         )
     return cells.take(~is_empty)
 
@@ -116,7 +119,9 @@ def _label(cells: Cells, settings: Settings) -> Column:
             Field("label"),
             ", or use ",
             Field("losses"),
-            " if the cells are losses",
+            " or ",
+            Field("scores"),
+            " if the cells are between 0 and 1",
         )
     named = set(map(folded, settings.classifiers + settings.keep))
     exact = [each for each in usual if folded(each.name) == "label"]

@@ -6,6 +6,7 @@ import numpy as np
 
 from pacbayes.tables.cells import Array, Column
 from pacbayes.tables.classes import Classes
+from pacbayes.tables.names import is_mark
 from pacbayes.tables.values import TRUTH_VALUES, number
 
 # A column is better than chance if it is right more often by this many standard errors. In a table too
@@ -107,7 +108,7 @@ def score_losses(columns: list[Column], are_scores: bool) -> dict[Column, Scored
         doubt = ""
         if len(values) == 1 and len(found) > 1:
             doubt = "is the same in every row"
-        elif _kind(column) < finest:  # nothing else can show that such a column is a flag
+        elif _kind(column) < finest and not is_mark(column.name):  # it may be a flag, such as is_test
             doubt = "has only two values, and is not written like the other losses"
         scored[column] = Scored(column, values.take(column.codes), doubt=doubt)
     return scored

@@ -144,6 +144,8 @@ def test_a_result_beside_a_doubtful_table_has_no_axe_finding_and_does_not_overfl
     visit, theme, width, embed
 ):
     page = visit(f"view=data&data_example=1&data_optimise=1&embed={embed}", width=width, color_scheme=theme)
+    upload(page, "t.csv", TABLE)
+    expect(page.locator(".origin")).to_contain_text("Read 100 rows")
     upload(page, f"{'long' * 30}.csv", f"label,fold,{'wide' * 30}\n".encode() + ROWS)
     expect(button(page, "fold only describes the examples")).to_be_visible()
     findings = Axe().run(page).response["violations"]

@@ -94,10 +94,15 @@ def test_a_file_of_another_type_is_refused(command, tmp_path, ending, data):
     assert command("certify-table", path).exit_code == 2
 
 
+def test_a_json_array_is_told_how_json_lines_differs(command, tmp_path):
+    held_out(20, model=0.1).to_json(path := tmp_path / "t.json", orient="records")
+    assert "lines=True" in command("certify-table", path).stderr
+
+
 def test_parquet_names_its_extra(command, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     (path := tmp_path / "t.parquet").write_bytes(b"PAR1")
-    assert "pacbayes[parquet]" in command("certify-table", path).stderr
+    assert "extra 'parquet': pip install pyarrow" in command("certify-table", path).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252", "shift_jis"])

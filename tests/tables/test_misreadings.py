@@ -35,9 +35,9 @@ def test_examples_that_repeat_under_several_models_are_not_one_test_set(refusal,
         assert (inputs["n"], inputs["errors"]) == (500, [error])
 
 
-def test_an_id_that_repeats_even_once_is_a_question(refusal):
-    table = pd.DataFrame({"patient": [7, *range(1, 500)], "label": Y, "a": wrong_on(Y, 0.1)})
-    assert "patient: 7, 2 rows" in refusal(table)
+def test_an_id_that_repeats_is_a_question(refusal):
+    table = pd.DataFrame({"patient": [*range(480), *range(20)], "label": Y, "a": wrong_on(Y, 0.1)})
+    assert "patient: 0, 2 rows" in refusal(table)
 
 
 def test_conditions_combine_and_a_wrong_one_is_named(run):

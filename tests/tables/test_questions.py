@@ -49,6 +49,8 @@ def test_a_split_is_a_question_with_the_rows_and_error_of_each_part(
         ([path.replace("/", "\\") for path in PATHS], "data/test"),
         ([f"data/{part}/{i}/image.png" for i, part in enumerate(parts("a", "b"))], "data/b"),
         ([f"{part}_{i}" for i, part in enumerate(parts("train", "test"))], "*test*"),
+        ([f"audio/{part}_utt{i}.wav" for i, part in enumerate(parts("s1", "s10"))], "audio/s10_*"),
+        ([f"{part}{i}" for i, part in enumerate(parts("a", "b"))], "b*"),
     ],
 )
 def test_a_path_counts_as_its_folder(refusal, saved, names, value):
@@ -161,6 +163,20 @@ def test_an_answer_about_one_column_does_not_settle_another(refusal):
     assert "Usage: " in refusal(table, "--where", "site=a")
 
 
+def test_two_values_of_one_column_are_alternatives(saved):
+    table = with_training_rows().assign(Usage=np.repeat(["Training", "Public", "Private"], [800, 100, 100]))
+    certificate = saved(table, "--where", "Usage=Public", "--where", "Usage=Private")
+    assert holdout(certificate) == pytest.approx(bound(40, 200))
+
+
+def test_a_second_annotator_is_a_question_and_a_confidence_is_not_a_score(refusal, saved):
+    table = held_out(model=0.2, annotator_2=0.03)
+    assert "annotator_2: " in refusal(table)
+    scores = pd.DataFrame({"correct": table.label == table.model, "confidence": np.linspace(0.8, 1, 1000)})
+    assert holdout(saved(scores, "--scores")) == pytest.approx(bound(200, 1000))
+    assert "higher is better, use --scores" in refusal(scores, "--losses")
+
+
 def test_a_flag_among_losses_is_a_question(refusal):
     table = with_training_rows()
     losses = pd.DataFrame({"a": (table.label != table.model).astype(int)})
@@ -197,6 +213,10 @@ def harmless_columns(rng, table):
     probability = np.where(is_second, sure, 1 - sure)
     return [
         np.arange(n),
+        [f"img_{i:04}.jpg" for i in range(n)],
+        [rng.bytes(4).hex() for _ in range(n)],
+        ["Great!", "Great!", *(f"Review number {i}" for i in range(n - 2))],
+        rng.lognormal(5, 0.5, n).astype(int),
         [str(uuid.UUID(bytes=rng.bytes(16))) for _ in range(n)],
         [f"{random_word(rng)}, and/or a test of {i}" for i in range(n)],
         [f"images/{label}/{i}.png" for i, label in enumerate(table.label)],

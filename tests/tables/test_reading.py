@@ -15,7 +15,7 @@ from pacbayes.tables.settings import Settings
 from pacbayes.tables.steps import read_cells, read_losses
 
 CLEAN = "label,a,b,c\n1,1,2,1\n2,2,2,0\n0,1,0,0\n"
-WITH_GROUPS = "label,a,{}\n1,1,0\n2,2,1\n0,1,0\n"
+WITH_GROUPS = "label,a,{}\n1,1,1\n2,2,0\n0,1,0\n"
 WRONG = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
 
 
@@ -146,7 +146,7 @@ def test_losses(text, losses):
         (",a,b\n0,1,0\n1,0,0\nmean,0.5,0\n", None, "line 4 is a summary"),
         (WITH_GROUPS.format("fold"), "label", "fold: .*has a name"),
         (CLEAN.replace(",c", ",a"), "label", "2 columns named 'a'"),
-        (WITH_GROUPS.format(""), "label", "column 4: 0, 2 rows"),
+        (WITH_GROUPS.format(""), "label", "column 3: 0, 2 rows"),
         ("a,b\n0,1\n0,1.5\n", None, "line 3, column 'b', holds '1.5', which is not between"),
         ("My losses\na,b\n0,1\n", None, "line 2.*title"),
         ("My losses,\na,b\n0,1\n", None, "line 2.*title"),
@@ -181,7 +181,7 @@ def test_a_marker_is_right_only_as_a_class_that_was_named():
 
 @pytest.mark.parametrize(("one", "other"), [("1.1", "1.10"), ("01", "001"), ("True", "1")])
 def test_two_spellings_in_one_column_are_two_classes(one, other):
-    table = read(f"label,a\n{one},{other}\n{other},{one}\n{one},{one}\n{other},{one}\n")
+    table = read("label,a\n" + f"{one},{other}\n{other},{one}\n{one},{one}\n{other},{one}\n" * 100)
     assert table.losses.mean() == 0.75
     assert f"both {one!r} and {other!r}" in cautions(table)
 

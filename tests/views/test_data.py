@@ -268,7 +268,7 @@ def with_parts(rows):
 def test_each_answer_is_one_click_and_the_link_and_the_saved_file_keep_it():
     screen = uploaded(table := with_parts(ROWS))
     assert "what is true of Usage, site." in screen.alerts[0]
-    assert screen.texts(".question tr:-soup-contains('Test') > *")[:3] == ["Test", "100", "22.5% wrong"]
+    assert screen.texts(".question tr:-soup-contains('Test') > *")[:3] == ["Test", "100", "20% wrong"]
     screen.press("Use only the rows with Usage=a,b=c")
     assert screen.texts(".question strong") == ["site"]
     screen.press("site only describes the examples")
@@ -307,9 +307,15 @@ def test_other_formats_are_read_by_their_ending(name):
 
 
 def test_after_a_refused_upload_the_save_button_says_whose_result_it_saves():
-    screen = upload(Screen("view=data&data_example=1"), b"no table", "bad.csv")
+    screen = upload(uploaded(), b"no table", "bad.csv")
     assert screen.texts("[data-tool=save]") == ["Save the earlier result as JSON"]
-    assert saved(screen)["inputs"]["table"] == screen.texts(".earlier strong")[0] == EXAMPLE.name
+    assert saved(screen)["inputs"]["table"] == screen.texts(".earlier strong")[0] == "t.csv"
+
+
+@pytest.mark.parametrize("query", ["", "data_example=1"])
+def test_a_question_stands_over_no_result_that_the_visitor_did_not_bring(query):
+    screen = uploaded(with_parts(ROWS), query)
+    assert (screen.values, screen.select(".earlier"), screen.data("certificate.json")) == (NOTHING, [], None)
 
 
 def test_a_files_text_stays_text():
@@ -374,7 +380,9 @@ def test_a_marker_can_be_declared_a_real_class():
 
 def test_the_cells_can_be_losses_or_scores():
     screen = uploaded(b"a,b\n" + b"0.125,0.75\n0.25,0.25\n" * 50)
-    assert "with the “Label” row, or use “The cells are losses” if" in screen.alerts[0]
+    assert (
+        "with the “Label” row, or use “The cells are losses” or “The cells are scores” if" in screen.alerts[0]
+    )
     assert screen.act("data_losses", 1).values == uniform([0.1875, 0.5])
     assert "the best column, a," in screen.texts(".first h2")[0]
     assert screen.act("data_scores", 1).values == uniform([0.8125, 0.5])
@@ -394,11 +402,11 @@ def test_a_wide_table_shows_its_label_wherever_it_is():
 
 
 def test_a_bad_upload_keeps_the_last_result_current_and_a_click_settles_it():
-    screen = upload(Screen("view=data&data_example=1"), b"answer,a,b\n" + ROWS, "my table.csv")
+    screen = upload(uploaded(TABLE + ROWS), b"answer,a,b\n" + ROWS, "my table.csv")
     assert screen.alerts[0].startswith("my table.csv: no column is named")
     assert screen.alerts[0].endswith("The result shown is still the earlier one.")
-    assert screen.texts(".origin strong, .earlier strong") == ["my table.csv", "digits_forest.csv"]
-    assert screen.act("delta", "0.2").values == Screen("view=data&data_example=1&delta=0.2").values
+    assert screen.texts(".origin strong, .earlier strong") == ["my table.csv", "t.csv"]
+    assert screen.act("delta", "0.2").values == uniform([0.2, 0.25], 200, 0.2)
     tick(screen, "answer is the label")
     assert (screen.values, screen.alerts) == (uniform([0.2, 0.25], delta=0.2), [])
 
@@ -414,14 +422,14 @@ def test_a_bad_upload_keeps_the_last_result_current_and_a_click_settles_it():
     ],
 )
 def test_a_file_that_does_not_arrive_as_a_table_is_named_with_the_cause(size, chunks, cause):
-    for screen, values in (uploaded(), uniform([0.2, 0.25])), (Screen("view=data"), PAPER):
-        screen.act("upload", f"{size} t.csv")
-        for chunk in chunks:
-            screen.act("chunk", b64encode(chunk).decode())
-        (alert,) = screen.alerts
-        assert alert.startswith(cause)
-        assert alert.endswith("still the earlier one.")
-        assert (screen.values, screen.data("receiving")) == (values, "")
+    screen = uploaded()
+    screen.act("upload", f"{size} t.csv")
+    for chunk in chunks:
+        screen.act("chunk", b64encode(chunk).decode())
+    (alert,) = screen.alerts
+    assert alert.startswith(cause)
+    assert alert.endswith("still the earlier one.")
+    assert (screen.values, screen.data("receiving")) == (uniform([0.2, 0.25]), "")
 
 
 def test_nothing_is_rendered_for_a_chunk(monkeypatch):
@@ -474,7 +482,7 @@ def test_small_tables_and_clicks_do_not_wait_for_a_large_one(workers, tmp_path):
 
 @pytest.mark.slow
 def test_a_killed_worker_gives_a_notice_and_another_try_works(workers, monkeypatch):
-    screen = Live("view=data&data_example=1")
+    screen = upload(Live(), TABLE + ROWS).settled()
     values = screen.values
     with monkeypatch.context() as patch:
         patch.setattr(results.TableJob, "__reduce__", lambda _: (os._exit, (1,)))

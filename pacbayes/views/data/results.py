@@ -106,17 +106,15 @@ class Results:
         self._last = self._good = shown
         return shown
 
-    def of_table(self, job: TableJob, paper: Shown) -> Shown:
-        result, good = self._find(job), self._good
+    def of_table(self, job: TableJob) -> Shown:
+        result, good = self._find(job), self._good.job
         is_refused = result is not None and result.problem is not None
         # A refused choice of columns shows no result: the one before it would pass for this table's.
-        is_new_upload = job.file is not example() and job.file is not good.file
-        if not (is_refused and is_new_upload and good.record):
-            shown = self._shown(job)
-        elif good.job:  # with today's δ and posterior
-            shown = self._shown(replace(job, file=good.job.file, settings=good.job.settings))
+        # A refused upload leaves the visitor's last one on show, with today's δ and posterior.
+        if is_refused and good and good.file is not job.file and example() not in (good.file, job.file):
+            shown = self._shown(replace(job, file=good.file, settings=good.settings))
         else:
-            shown = paper
+            shown = self._shown(job)
         columns: Sequence[Column] = ()
         if result:
             columns = result.columns

@@ -41,6 +41,7 @@ _WORDS = {
     "classifiers": "the “Classifier” row",
     "candidates": "“Candidates”",
     "losses": "“The cells are losses”",
+    "scores": "“The cells are scores”",
     "class": "“Real classes”",
     "where": "“Only rows with”",
 }
@@ -168,8 +169,9 @@ class DataView(View):
                 settings, marked, "classifier" if value == "1" else "out", names[position]
             )
         elif what == "where" and position in names:
-            conditions = (*settings.where, f"{names[position]}={value}")
-            settings = replace(settings, where=tuple(dict.fromkeys(conditions)))
+            start = f"{names[position]}="  # an earlier choice in this column would be an alternative
+            conditions = (*(each for each in settings.where if not each.startswith(start)), start + value)
+            settings = replace(settings, where=conditions)
         elif what == "independent":
             settings = replace(settings, independent=True)
         elif what == "forget":
@@ -198,7 +200,7 @@ class DataView(View):
             file = self._uploads.find(self.data_file, self.data_hash)
         if file:
             job = TableJob(file, self._settings(file), delta, self.data_optimise, self.data_optimise_vote)
-            shown = self._results.of_table(job, self._paper(delta))
+            shown = self._results.of_table(job)
         else:
             shown = self._results.without_table(Shown() if self.data_file else self._paper(delta))
         running = self.shown.awaited if self.busy else None
