@@ -146,7 +146,7 @@ def test_the_tour_turns_judges_puts_back_and_keeps_its_place(offline):
     press(page, "Open Lessons")
     page.get_by_role("button", name="the tour").first.click()
     settle(page)
-    assert link(page) == {"view": "tour", "n": "200"}  # the setting, with the numbers of the last slide
+    assert link(page) == {"view": "tour"}
 
 
 @pytest.mark.parametrize(

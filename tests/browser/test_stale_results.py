@@ -36,8 +36,11 @@ SEEN = """() => [...document.querySelectorAll(".body *")]
 
 def controls_of(page):
     """One for each field that the page's radio buttons and boxes set."""
-    radios = page.locator(".view [type=radio]:enabled:not(:checked):not([name=compare_question]):visible")
-    names = dict.fromkeys(each.get_attribute("name") for each in radios.all())
+    radios = page.locator(".view [type=radio]:enabled:not(:checked):visible")
+    # Two controls replace the whole answer, labels and all.
+    names = sorted(
+        {each.get_attribute("name") for each in radios.all()} - {"compare_question", "column.label"}
+    )
     boxes = [name for name in TYPED if page.locator(f"[type=text][name={name}]:visible").count()]
     return [f"[type=radio][name='{name}']:not(:checked)" for name in names] + [
         f"[type=text][name={name}]" for name in boxes if name not in names
