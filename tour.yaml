@@ -86,8 +86,8 @@ steps:
     watch: [upper_risk, gibbs_loss]
     number_up_to: 30%
     ask: >
-      The same move again: all of Q goes on the best classifier, which takes the KL from
-      {before.kl_divergence} to {kl_divergence}. Where will the upper risk land?
+      Q goes from {before.posterior} ({before.posterior_numbers}) to {posterior} ({posterior_numbers}): a bet on the
+      best classifier. That takes the KL from {before.kl_divergence} to {kl_divergence}. Where will the upper risk land?
     explain: >
       A surprise: Point beats Good despite its larger KL. Shared among {n} examples, the KL only lifts
       the budget from {before.budget} to {budget}, while the loss drops from {before.gibbs_loss} to

@@ -28,5 +28,7 @@ def kl_guesses_marks(c: Certificate, guesses: Sequence[float], end: float, label
         "truth": {"x": [median]},
         "truth_label": {"y": [1], "text": [words]},
     }
-    marks["x"][0]["labels"]["truth_label"] = [median, "top_left" if median < 0.6 * end else "top_right"]
+    labels = marks["x"][0]["labels"]
+    del labels["budget_label"]  # on a phone it has the same row as the median's
+    labels["truth_label"] = [median, "top_left" if median < 0.75 * end else "top_right"]
     return marks | {"figure": (guesses_figure,), "description": f"{marks['description']} Marked: {words}."}

@@ -111,7 +111,7 @@ class Rooms:
 
     def _open(self, code: str) -> _Room:
         if code not in self._rooms:
-            raise ValueError(f"The room {code[:20]} has ended, or is not open yet")
+            raise ValueError("This room has ended")
         return self._rooms[code]
 
     def _owned(self, code: str, key: str) -> _Room:

@@ -55,7 +55,7 @@ def test_in_a_file_a_learner_marks_a_number_and_no_room_is_offered(new_page, com
     expect(page.get_by_text("Ask the room")).to_have_count(0)
     page.get_by_role("slider", name="Your mark").fill("0.22")
     press(page, "Next")
-    expect(page.locator(".guess")).to_contain_text("Too high. You said 22%.")
+    expect(page.locator(".guess")).to_contain_text("Too high. You said 22%")
     assert eventually(lambda: plotted(page, "guesses", "x")) == [0.22]
     press(page, "Back")
-    expect(page.locator(".guess")).to_contain_text("Drag the mark")
+    expect(page.locator(".risk-axis b")).to_have_text("?")

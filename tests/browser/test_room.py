@@ -100,7 +100,7 @@ def test_two_servers_on_one_machine_share_no_room(visit, new_page, server):
     address = open_room(visit("present=1&step=1"))
     with Server() as other:
         phone = new_page(address.replace(server.url, other.url), **PHONE)
-        expect(phone.get_by_role("alert")).to_contain_text("has ended, or is not open yet")
+        expect(phone.get_by_role("alert")).to_contain_text("has ended")
 
 
 def test_behind_nginx_a_room_is_on_one_replica_and_large_cookies_do_no_harm(new_page, tmp_path):

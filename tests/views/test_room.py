@@ -166,7 +166,7 @@ def test_the_marks_are_dots_with_their_median_on_the_projector_and_each_phone_ha
     assert sorted(data["guesses"]["x"]) == [0.02, 0.07, 0.12, 0.2, 0.2]
     assert len(set(zip(*data["guesses"].values(), strict=True))) == 5
     assert data["truth"]["x"] == [0.12]
-    assert front.texts(".tally .row") == ["Median 12%", "Outcome 6.845%"]
+    assert front.texts(".tally .row") == ["Room's median 12%", "Outcome 6.845%"]
     assert students[1].data("plot:kl")["data"]["guesses"]["x"] == [0.2]
     assert [verdict(each) for each in students[:4]] == ["About right.", "Too high.", "Too high.", "Too low."]
 
@@ -176,11 +176,11 @@ def test_after_a_restart_the_room_and_its_answers_come_back_whoever_returns_firs
     WATCHER.rooms = rooms.Rooms()
     WATCHER.listeners.clear()
     early = phone("a", early.link)
-    assert "not open yet" in early.alerts[0]
+    assert "has ended" in early.alerts[0]
     front = page(front.link).act("enter_room", f"lecturer {KEY}")
     phone("b", late.link)
     tick()
-    assert (answered(front), early.alerts, early.texts(".your-mark b")) == (2, [], ["10%"])
+    assert (answered(front), early.alerts, early.texts(".risk-axis b")) == (2, [], ["10%"])
 
 
 def test_two_rooms_never_mix():

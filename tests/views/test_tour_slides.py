@@ -2,7 +2,7 @@ import pytest
 
 from pacbayes.views import VIEWS
 from tests.running import ROOT
-from tests.visiting import POINT, WORKED, Screen
+from tests.visiting import POINT, Screen
 
 OWN = """steps:
   - title: With {n} examples
@@ -99,9 +99,9 @@ def test_the_shipped_tour_keeps_its_own_numbers_under_a_teachers_presets(edited_
     presets = edited_presets(edits)
     own, shipped = Screen("view=tour", presets=presets), Screen("view=tour")
     assert own.texts(".words") == shipped.texts(".words")
-    assert own.values == own.reloaded().values == WORKED
+    assert own.values == own.reloaded().values == Screen("step=1").values
     assert Screen(presets=presets).act("view", "tour").texts(".words") == shipped.texts(".words")
-    assert Screen("view=tour", presets=presets).act("view", "experiment").link == ""
+    assert not Screen("view=tour", presets=presets).act("view", "experiment").select(".custom")
     for _ in range(20):
         assert own.act("turn", 1).texts(".words") == shipped.act("turn", 1).texts(".words")
         assert own.values == own.reloaded().values == shipped.values
@@ -149,7 +149,7 @@ def test_alone_a_learner_sees_their_own_mark_in_the_plot():
     assert plot["data"]["guesses"]["x"] == [0.25]
     assert all(axis["range"][1] > 0.25 for axis in plot["x"])
     assert screen.texts(".guess") == [
-        "Too high. You said 25%. PAC Bayes upper risk falls from 15.064% to 6.845%."
+        "Too high. You said 25%, the dot in the plot. PAC Bayes upper risk falls from 15.064% to 6.845%."
     ]
     assert screen.press("Back").link == "view=tour&step=11"
 

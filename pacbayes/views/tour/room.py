@@ -19,7 +19,6 @@ from pacbayes.web.shell import is_local, qr_image
 from pacbayes.web.templating import Rendered
 from pacbayes.web.view import Context, action
 
-_PARTS_THAT_NAME_THE_ROOM = "layout", "invitation"
 _PARTS_THAT_SHOW_THE_ANSWER = "words", "kl_plot"
 
 
@@ -161,17 +160,16 @@ class TourWithRoom(Tour):
     def shared_parts(self, name: str) -> dict[str, Rendered] | None:
         """Phones that have not been touched since the turn differ only in their answers."""
         is_untouched = not (self.moved or self.visit.refused or self.visit.embed)
-        if self.role != "phone" or not self.slide or not is_untouched or name in _PARTS_THAT_NAME_THE_ROOM:
+        if self.role != "phone" or not self.slide or not is_untouched:
             return None
         if name in _PARTS_THAT_SHOW_THE_ANSWER:
             return _rendered(self.slide, self.step_guess, self.mark)
         return _rendered(self.slide)
 
-    @param.depends("role", "room", "refusal", "step")
+    @param.depends("role", "refusal", "step")
     def layout(self) -> Context:
         return {
             "role": self.role,
-            "room": self.room,
             "refusal": self.refusal,
             "is_question": self.is_question,
             "home": next(iter(self.visit.views)),

@@ -94,11 +94,10 @@ class Slide:
 def all_slides(page_presets: Presets, steps: tuple[Step, ...]) -> tuple[Slide, ...]:
     """By their numbers. Raises a ValueError if any step has a mistake."""
     presets = steps[0].presets or page_presets
-    setting = starting_values(presets)
-    slides = [Slide(presets, page_presets, steps[0], False, setting, setting)]
+    slides = []
     for step in steps:
         try:
-            before = setting | _choices(presets, step.start)
+            before = starting_values(presets) | _choices(presets, step.start)
             after = before | _choices(presets, step.change)
         except ValueError as error:
             raise ValueError(f"In the tour's step “{step.title}”, {error}. Add it to the presets") from None
@@ -109,7 +108,8 @@ def all_slides(page_presets: Presets, steps: tuple[Step, ...]) -> tuple[Slide, .
                 f"but number_up_to is {step.number_up_to:g}. Raise it above both"
             )
         slides += [question, replace(question, is_answer=True)]
-    return tuple(slides)
+    setting = replace(slides[0])  # the first question's numbers, and so not its answer
+    return setting, *slides
 
 
 def _choices(presets: Presets, texts: Mapping[str, str]) -> dict[str, Any]:

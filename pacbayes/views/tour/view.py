@@ -178,7 +178,7 @@ class Tour(ExperimentParts):
     @param.depends("asking", "dots", "role", "experiment.certificate")
     def kl_plot(self) -> Context:
         if self.dots and self.slide:
-            label = "median" if self.role == "projector" else "your mark"
+            label = "median" if self.role == "projector" else "you:"
             marks = kl_guesses_marks(self.experiment.certificate(), self.dots, self.slide.marks[-1], label)
             return {"marks": marks, "subject": self.key, "ghost": False}
         return super().kl_plot() | {"ghost": not self.asking}  # the last state is often the answer
