@@ -96,6 +96,19 @@ def test_a_room_goes_through_both_kinds_of_question_a_reload_and_a_restart(new_p
     assert "Traceback" not in server.output
 
 
+@pytest.mark.parametrize("in_room", [False, True], ids=["alone", "in a room"])
+def test_every_slide_fits_a_projector(visit, in_room):
+    page, heights = visit("present=1&view=tour"), {}
+    if in_room:
+        open_room(page)
+    for step in range(1, 22):
+        page.keyboard.press("ArrowRight")
+        settle(page)
+        heights[step] = page.evaluate("document.documentElement.scrollHeight")
+    assert link(page)["step"] == "21"
+    assert {step: height for step, height in heights.items() if height > 720} == {}
+
+
 def test_two_servers_on_one_machine_share_no_room(visit, new_page, server):
     address = open_room(visit("present=1&step=1"))
     with Server() as other:
