@@ -52,11 +52,11 @@ def set_entry(experiment: Experiment, field: str, row: int, text: str, last: Edi
 
 
 def _parse_share(field: str, text: str) -> float:
-    """A box shows a percentage, so 70 is 70%: as a plain number it could not be a share."""
+    """A number with no % is a fraction of 1, as everywhere. So 70 is refused, or 0.5 would have two readings."""
     text = text.strip().removesuffix(",")
     value = parse_number(field, text)
-    if 1 < value <= 100 and "%" not in text and "/" not in text:
-        return parse_number(field, f"{text}%")
+    if 1 < value <= 100 and "%" not in text:
+        raise field_error(field, f"is {text[:30]}, which is above 1: for a percentage, write {value:g}%")
     if not 0 <= value <= 1:
         raise field_error(field, f"is {text[:30]}, but must be from 0% to 100%")
     return abs(value)  # −0 would print with its sign

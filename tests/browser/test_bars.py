@@ -1,6 +1,7 @@
 """The bars, their boxes and the fold with more controls."""
 
 import io
+import itertools
 import re
 
 import pytest
@@ -288,6 +289,17 @@ def test_add_stays_under_the_pointer_and_enter_stops_at_each_limit(visit, screen
         settle(page)
     expect(removers).to_have_count(1)
     expect(removers).to_be_focused()
+
+
+@SCREENS
+@pytest.mark.parametrize("query", ["posterior=1&errors=0", "posterior=1,0,0,0&errors=0,0,0,0", TWELVE])
+def test_the_priors_row_has_room_for_its_bar_its_box_and_its_button(visit, screen, query):
+    page = visit(f"experiment_edit=1&{query}", **screen)
+    parts = ".classifier", ".groove", ".bar > :last-child", "[name=remove]"
+    edges = [page.locator(f"#priors {part}").first.bounding_box() for part in parts]
+    assert edges[1]["width"] > 100
+    for left, right in itertools.pairwise(edges):
+        assert left["x"] + left["width"] <= right["x"]
 
 
 def test_on_a_phone_the_focus_never_goes_under_the_plot(visit):

@@ -40,14 +40,18 @@ def test_a_box_never_rounds_to_0_or_100_percent(value, text):
     assert screen.act("entry.errors.1", text).visit.experiment.errors == (value, value, 0)
 
 
-@pytest.mark.parametrize("text", ["70%", "70", "0.7", "7/10", "70,0"])
-def test_a_box_takes_a_percentage_with_or_without_its_sign(text):
+@pytest.mark.parametrize("text", ["70%", "0.7", "7/10", "0,7"])
+def test_a_box_takes_a_percentage_or_a_fraction(text):
     assert Screen().act("entry.errors.0", text).visit.experiment.errors == (0.7, 0.1, 0.3)
 
 
-@pytest.mark.parametrize("text", ["101", "150%", "3/2", "-1", "nan"])
+@pytest.mark.parametrize("text", ["101", "150%", "-1", "nan"])
 def test_a_box_refuses_what_is_no_share(text):
     assert "must be from 0% to 100%" in Screen().act("entry.errors.0", text).alerts[0]
+
+
+def test_a_percentage_without_its_sign_is_not_guessed():
+    assert "for a percentage, write 70%" in Screen().act("entry.errors.0", "70").alerts[0]
 
 
 def test_each_box_keeps_its_refused_text_until_it_is_mended():
