@@ -65,4 +65,16 @@ def _joined(last: Path) -> str:
     sources = [f"const {name} = {json.dumps(value)};" for name, value in data.items()]
     sources += [_MODULE_SYNTAX.sub("", path.read_text(encoding="utf-8")) for path in paths]
     # A script is decoded with its page's encoding, which may be any, so it must be plain ASCII.
-    return re.sub(r"[^\0-~]", lambda match: json.dumps(match[0])[1:-1], jsmin("\n".join(sources)))
+    text = _with_short_names(jsmin("\n".join(sources)))
+    return re.sub(r"[^\0-~]", lambda match: json.dumps(match[0])[1:-1], text)
+
+
+def _with_short_names(source: str) -> str:
+    """Renames what the sources declare in camelCase or CAPITALS, since no text for readers is spelt so.
+
+    A name that also follows a dot may be one of the browser's own, and stays.
+    """
+    declared = re.findall(r"\b(?:const|let|function) ([a-z]+[A-Z]\w*|[A-Z_]{4,})\b", source)
+    properties = re.findall(r"(?<!\.)\.(\w+)", source)
+    short = {name: f"${index:x}" for index, name in enumerate(declared) if name not in properties}
+    return re.sub(r"\w+", lambda match: short.get(match[0], match[0]), source)

@@ -1,6 +1,7 @@
 """The still figure, for a reader without scripts. It has the live one's markup, and so its size."""
 
 import math
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.globals.update(texts=texts, VECTORS=VECTORS, COLOUR=COLOUR)
 _TEMPLATES.filters["at"] = "{:.1%}".format
 
-_SAMPLES = np.sin(np.linspace(0, np.pi / 2, 81)) ** 2  # closer together at the ends, where kl is steep
+_SAMPLES = np.sin(np.linspace(0, np.pi / 2, 41)) ** 2  # closer together at the ends, where kl is steep
 
 
 class Plot(NamedTuple):
@@ -65,20 +66,16 @@ def _kl_plot(figure: Figure) -> Plot:
     if is_infinite:
         budget = 40  # so high that the curve meets it at the edge
     low = kl_lower(loss, budget)
-    # The axis ends on a round number, with room for the budget's label. It starts at 0 unless the
-    # curve would then be too narrow.
-    starts_at_zero = risk < 16 * (risk - low)
-    step = 10.0 ** math.floor(math.log10(risk if starts_at_zero else risk - low)) / 2
-    start = 0 if starts_at_zero else step * math.floor(low / step - 1)
-    end = min(1, step * math.ceil((risk + 0.4 * (risk - start)) / step))
+    (start, end), top = _risk_range(loss, risk), _round_up(1.7 * budget)
     low_x, loss_x, risk_x = ((p - start) / (end - start) for p in (low, loss, risk))
-    xs = np.sort([*_SAMPLES, low_x, loss_x, risk_x])
+    xs = np.sort([*_SAMPLES, loss_x, *(low_x + _SAMPLES * (risk_x - low_x))])
     marks = _render(
         "kl_plot.svg",
         figure=figure,
-        points=_points(xs, kl(loss, np.minimum(1, start + xs * (end - start))) / (2 * budget)),
+        points=_points(xs, kl(loss, np.minimum(1, start + xs * (end - start))) / top),
         ends=(texts.percent(start, 12), texts.percent(end, 12)),
-        places=(low_x, loss_x, risk_x),
+        top="" if is_infinite else texts.number(top),
+        places=(low_x, loss_x, risk_x, budget / top),
         risk=risk_percent(risk),
         is_infinite=is_infinite,
     )
@@ -87,18 +84,35 @@ def _kl_plot(figure: Figure) -> Plot:
 
 def _sizes_plot(figure: Figure) -> Plot:
     c = figure.certificate
-    decades, top = max(6, math.ceil(math.log10(c.n))), min(1, 2 * c.upper_risk)
-    sizes = (10 ** (decades * _SAMPLES)).tolist()
+    first, top = max(0, round(math.log10(c.n)) - 1), min(1, _round_up(1.7 * c.upper_risk))
+    sizes: list[Any] = (10 ** (first + 4 * _SAMPLES)).tolist()  # not whole, for a smooth curve
     budgets = [steps.budget(c.kl_divergence, n, c.delta) for n in sizes]
     marks = _render(
         "sizes_plot.svg",
         figure=figure,
         points=_points(_SAMPLES, kl_upper(c.gibbs_loss, np.array(budgets)) / top),
-        end=10**decades,
-        places=(math.log10(c.n) / decades, c.gibbs_loss / top, c.upper_risk / top),
+        top=texts.percent(top, 3),
+        decades=[10**power if power < 5 else f"1e{power}" for power in range(first, first + 5)],
+        places=((math.log10(c.n) - first) / 4, c.gibbs_loss / top, c.upper_risk / top),
         risk=risk_percent(c.upper_risk),
     )
     return Plot(figure.say("sizes", size=c.n, risk=risk_percent(c.upper_risk)), marks)
+
+
+def _risk_range(loss: float, risk: float) -> tuple[float, float]:
+    """The range that scripts/axes.js starts on."""
+    span = risk - loss
+    if span == 0 or risk <= 30 * span:
+        return 0, min(1, _round_up(1.4 * risk))
+    width = _round_up(10 * span)
+    start = (math.floor(10 * loss / width) - 4) * width / 10
+    return (start, start + width) if start + width < 1 else (1 - width, 1)
+
+
+def _round_up(size: float) -> float:
+    decade = math.floor(math.log10(size))
+    rounds = (float(f"{digit}e{decade}") for digit in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10))
+    return next((each for each in rounds if each >= size), size)
 
 
 def _points(xs: Any, heights: Any) -> str:
@@ -108,4 +122,4 @@ def _points(xs: Any, heights: Any) -> str:
 
 def _render(template: str, **context: Any) -> Markup:
     """On one line, because Markdown would end the HTML at a blank one."""
-    return Markup(" ".join(_TEMPLATES.get_template(template).render(context).split()))
+    return Markup(re.sub(r"[ \n]+", " ", _TEMPLATES.get_template(template).render(context)).strip())

@@ -1,5 +1,6 @@
 """What a figure says at first, as plain text. The element says the same, which a browser test checks."""
 
+import re
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Context, Decimal
 
@@ -67,7 +68,9 @@ def steps(figure: Figure) -> dict[str, str]:
     n, delta = figure.certificate.n, number(figure.certificate.delta)
     workings["budget"] = f"({divergence} + ln(2√{n}/{delta}))/{n}"
     workings["upper_risk"] = f"max {{p : kl({loss}‖p) ≤ {budget}}}"
-    return {name: f"{figure.say(f'step_{name}')} = {working}" for name, working in workings.items()}
+    # A line breaks only before a + or an =.
+    unbroken = {name: re.sub(" (?![+=])", "\u00a0", f" = {working}") for name, working in workings.items()}
+    return {name: figure.say(f"step_{name}") + working for name, working in unbroken.items()}
 
 
 def sentence(figure: Figure) -> str:

@@ -33,8 +33,8 @@ en:
   sizes: The bound against the number of examples. At n = {size} it is {risk}.
   best: Best posterior
   reset: Reset
-  bad_number: "{quantity} must be a number between {low} and {high}, not “{text}”."
-  bad_count: "{quantity} must be a whole number between {low} and {high}, not “{text}”."
+  bad_number: "{quantity} must be a number between 0 and {high}."
+  bad_count: "{quantity} must be a whole number from 1 to 1e12, written like 10000."
   task: Work out each missing value, to three significant digits.
   check: Check
   reveal: Show the steps
@@ -71,8 +71,8 @@ es:
   sizes: La cota según el número de ejemplos. Con n = {size} es del {risk}.
   best: Posterior óptima
   reset: Restablecer
-  bad_number: "{quantity} debe ser un número entre {low} y {high}, no «{text}»."
-  bad_count: "{quantity} debe ser un número entero entre {low} y {high}, no «{text}»."
+  bad_number: "{quantity} debe ser un número entre 0 y {high}."
+  bad_count: "{quantity} debe ser un número entero de 1 a 1e12, como 10000."
   task: Calcula cada valor que falta, con tres cifras significativas.
   check: Comprobar
   reveal: Mostrar los pasos
@@ -109,8 +109,8 @@ fr:
   sizes: La borne selon le nombre d'exemples. Pour n = {size}, elle est de {risk}.
   best: A posteriori optimal
   reset: Réinitialiser
-  bad_number: "{quantity} doit être un nombre entre {low} et {high}, et non « {text} »."
-  bad_count: "{quantity} doit être un nombre entier entre {low} et {high}, et non « {text} »."
+  bad_number: "{quantity} doit être un nombre entre 0 et {high}."
+  bad_count: "{quantity} doit être un nombre entier de 1 à 1e12, comme 10000."
   task: Calculez chaque valeur manquante, avec trois chiffres significatifs.
   check: Vérifier
   reveal: Voir les étapes
@@ -147,8 +147,8 @@ de:
   sizes: Die Schranke nach Anzahl der Beispiele. Bei n = {size} beträgt sie {risk}.
   best: Bester Posterior
   reset: Zurücksetzen
-  bad_number: "{quantity} muss eine Zahl zwischen {low} und {high} sein, nicht „{text}“."
-  bad_count: "{quantity} muss eine ganze Zahl zwischen {low} und {high} sein, nicht „{text}“."
+  bad_number: "{quantity} muss eine Zahl zwischen 0 und {high} sein."
+  bad_count: "{quantity} muss eine ganze Zahl von 1 bis 1e12 sein, wie 10000."
   task: Berechnen Sie jeden fehlenden Wert auf drei signifikante Stellen.
   check: Prüfen
   reveal: Rechenweg zeigen
@@ -185,8 +185,8 @@ pt:
   sizes: O limite segundo o número de exemplos. Com n = {size} é de {risk}.
   best: Posteriori ótima
   reset: Restaurar
-  bad_number: "{quantity} deve ser um número entre {low} e {high}, não “{text}”."
-  bad_count: "{quantity} deve ser um número inteiro entre {low} e {high}, não “{text}”."
+  bad_number: "{quantity} deve ser um número entre 0 e {high}."
+  bad_count: "{quantity} deve ser um número inteiro de 1 a 1e12, como 10000."
   task: Calcule cada valor que falta, com três algarismos significativos.
   check: Verificar
   reveal: Mostrar os passos
@@ -223,8 +223,8 @@ zh:
   sizes: 上界与样本数。n = {size} 时为 {risk}。
   best: 最优后验
   reset: 重置
-  bad_number: "{quantity} 应为 {low} 到 {high} 之间的数，而不是“{text}”。"
-  bad_count: "{quantity} 应为 {low} 到 {high} 之间的整数，而不是“{text}”。"
+  bad_number: "{quantity} 应为 0 到 {high} 之间的数。"
+  bad_count: "{quantity} 应为 1 到 1e12 之间的整数，如 10000。"
   task: 计算空缺的值，保留三位有效数字。
   check: 检查
   reveal: 显示步骤
@@ -261,8 +261,8 @@ ja:
   sizes: 上界と標本数。n = {size} では {risk} です。
   best: 最適な事後分布
   reset: リセット
-  bad_number: "{quantity} は「{text}」ではなく、{low} から {high} の数にしてください。"
-  bad_count: "{quantity} は「{text}」ではなく、{low} から {high} の整数にしてください。"
+  bad_number: "{quantity} は 0 から {high} の数にしてください。"
+  bad_count: "{quantity} は 10000 のような 1 から 1e12 の整数にしてください。"
   task: 空欄の値を有効数字 3 桁で求めてください。
   check: 確認
   reveal: 解き方を表示

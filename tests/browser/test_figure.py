@@ -113,13 +113,19 @@ def test_a_typed_number_counts_with_no_enter_and_a_bad_one_is_explained(figure_p
         ("Examples n", "1 234"),
     ):
         page.get_by_role("textbox", name=name).fill(text)
-    for name, text in ("Failure chance δ", "1"), ("Examples n", "2.5"), ("Posterior of tree", "<b>"):
+    mistakes = {"Failure chance δ": "1", "Posterior of tree": "<b>", "Examples n": "10.000"}
+    for name, text in mistakes.items():
         page.get_by_role("textbox", name=name).fill(text)
-        page.locator(".pb-sentence").click()
-        expect(page.get_by_role("alert")).to_contain_text(f"{name} must be a")
-        expect(page.get_by_role("alert")).to_contain_text(f"not “{text}”")
-    assert numbers_in(page, "n") + numbers_in(page, "delta") == ["1234", "0.05"]
+    page.locator(".pb-sentence").click()
+    expect(page.get_by_role("alert")).to_contain_text([f"{name} must be a" for name in mistakes])
+    expect(page.locator(".pb-values")).to_have_css("opacity", "0.4")
+    assert numbers_in(page, "n") + numbers_in(page, "delta") == ["10.000", "1"]
     assert shown_values(page) == values([0.2, 0.4, 0.4], [0.125, 0.12, 0.08], 1234)
+    slider(page, "Examples n").press("ArrowRight")
+    expect(page.get_by_role("alert")).to_have_count(2)
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".pb-values")).to_have_css("opacity", "1")
+    assert numbers_in(page, "delta") == ["0.05"]
 
 
 def test_a_papers_numbers_each_get_a_slider(figure_page):
@@ -148,6 +154,7 @@ def test_show_and_controls_choose_the_parts(figure_page, options, counts):
 BAD_ATTRIBUTES = [
     ({"errors": "0.1, 2"}, 'errors has "2", which is outside [0, 1]'),
     ({"errors": "0.1 0.2"}, "which is not a number"),
+    ({"errors": "0,1, 0,1"}, "errors has decimal commas"),
     ({"errors": ""}, "errors has"),
     ({"errors": "0.1," * 13}, "errors has 13 entries. The limit is 12"),
     ({"errors": "0.1, 0.2", "posterior": "Good"}, "posterior has 3 entries but errors has 2"),

@@ -60,9 +60,9 @@ def test_three_digits_are_right_rounded_either_way(figure_page):
     page = figure_page(tag(ask="upper_risk"))  # 0.150638651
     for text in "0.151", "0.150", "15.1%", "15,1 %", " .1506", "0,15064", "１５．１％":
         assert verdict(page, "upper_risk", text)[0] == "right", text
-    for text in "0.152", "0.149", "0.2", "15.1", "-0.151":
+    for text in "0.152", "0.149", "0.2", "-0.151":
         assert verdict(page, "upper_risk", text) == ("wrong", WORDS["wrong"]), text
-    for text in "", "about 0.151":
+    for text in "", "about 0.151", "15.1":
         assert verdict(page, "upper_risk", text) == ("wrong", WORDS["unreadable"])
 
 
@@ -118,7 +118,7 @@ def test_new_numbers_are_stated_in_full_and_never_vacuous(figure_page, options):
             return button.getRootNode().host.certificate.upper_risk;
         })"""
     )
-    assert len(set(risks)) > 90
+    assert len(set(risks)) > 50
     assert max(risks) < 0.7
 
     def stated(field):
@@ -132,3 +132,22 @@ def test_new_numbers_are_stated_in_full_and_never_vacuous(figure_page, options):
     risk = oracle.kl_upper(loss, oracle.budget(divergence, *stated("n"), *stated("delta")))
     assert certificate_of(page)["upper_risk"] == pytest.approx(float(risk))
     assert verdict(page, "upper_risk", mp.nstr(risk, 3))[0] == "right"
+
+
+def test_new_numbers_keep_what_is_special_and_the_authors_come_back(figure_page):
+    page = figure_page(tag(errors="0, 0.37, 0", posterior="0, 1, 0", n=77, ask="upper_risk"))
+    page.get_by_role("button", name="New numbers").click()
+    assert numbers_in(page, "errors")[::2] + numbers_in(page, "posterior") == ["0%", "0%", "0%", "100%", "0%"]
+    assert numbers_in(page, "errors")[1] != "37%"
+    page.get_by_role("button", name="Reset").click()
+    assert numbers_in(page, "errors") + numbers_in(page, "n") == ["0%", "37%", "0%", "77"]
+
+
+def test_a_right_answer_shows_in_the_prose(figure_page):
+    page = figure_page(
+        '<pac-bayes-value for="one" of="budget"></pac-bayes-value>' + tag(id="one", ask="budget")
+    )
+    verdict(page, "budget", "0.07")
+    expect(page.locator("pac-bayes-value")).to_have_text("?")
+    verdict(page, "budget", "0.0645")
+    expect(page.locator("pac-bayes-value")).to_have_text("0.064510")

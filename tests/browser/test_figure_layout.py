@@ -10,7 +10,7 @@ from tests.browser.figures import PAPER, SPAM, set_attributes, tag
 MISFITS = """(figure) => {
     const frame = figure.getBoundingClientRect();
     const texts = [...figure.shadowRoot.querySelectorAll(
-        "text, button, .pb-choice, .pb-name, .pb-number, .pb-title, [data-value], .pb-sentence, .pb-step"
+        "text, button:not([hidden]), .pb-choice, .pb-name, .pb-number, .pb-title, [data-value], .pb-sentence, .pb-step"
     )];
     const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
@@ -63,8 +63,17 @@ def test_the_crossing_is_at_the_bound_and_the_axis_holds_still(figure_page):
         page.get_by_role("slider", name="Posterior of forest").press("ArrowRight")
         axis, dot = (page.locator(mark).first.bounding_box() for mark in (".pb-axis", "circle.pb-upper_risk"))
         share = (dot["x"] + dot["width"] / 2 - axis["x"]) / axis["width"]
-        assert page.locator("[data-plot] text").all_text_contents()[1:4] == ["0%", "true risk p", "25%"]
+        assert page.locator("[data-plot] text").all_text_contents()[2:5] == ["0%", "true risk p", "25%"]
         assert 0.25 * share == pytest.approx(float(page.locator("[data-value]").last.inner_text()), abs=1e-3)
+
+
+def test_the_axis_stays_while_n_grows_so_that_the_band_narrows(figure_page):
+    page = figure_page(tag(**SPAM | {"n": 50}, show="plot", controls="n"))
+    axis = page.locator("[data-plot] text").all_text_contents()[2:5]
+    for _ in range(8):
+        page.get_by_role("slider").press("ArrowRight")
+    assert page.get_by_role("textbox").input_value() == "20000"
+    assert page.locator("[data-plot] text").all_text_contents()[2:5] == axis
 
 
 def test_a_figure_in_a_hidden_tab_is_the_same_once_that_opens(figure_page):

@@ -126,6 +126,9 @@ function readPresets(text = SHIPPED_PRESETS) {
 /** @param {string} field @param {string} text */
 function parseInput(field, text) {
   if (!VECTORS.includes(field)) return parseField(field, text);
+  // With spaces between its numbers, a list such as "0,1, 0,2" has decimal commas.
+  const withCommas = text.split(/,?\s+|[[\]]|,$/).filter((entry) => /^(0,\d+|\d+,\d+%)$/.test(entry));
+  if (withCommas.length > 1) fail(field, "has decimal commas. In a list, write points, as in 0.1, 0.2");
   const entries = parseList(text);
   if (entries.length > MAX_CLASSIFIERS) fail(field, `has ${entries.length} entries. The limit is ${MAX_CLASSIFIERS}`);
   const vector = entries.map((entry) => parseField(field, entry));

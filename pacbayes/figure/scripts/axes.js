@@ -9,24 +9,28 @@ export function roundNumbers(low, high, digits = [1, 2, 5]) {
   return numbers.filter((number) => number <= high);
 }
 
-/** The next round number from `size` up, but at most 1. @param {number} size */
-function roundWidth(size) {
-  return roundNumbers(size, 1, [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8]).find((width) => width >= size) ?? 1;
+/** The next round number from `size` up. @param {number} size */
+function roundUp(size) {
+  return roundNumbers(size, 10 * size, [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8]).find((round) => round >= size) ?? size;
 }
 
-/** The risks on the axis. It leaves room for a label after the crossing. @param {Certificate} certificate @param {Range} last @returns {Range} */
+/**
+ * The risks on the axis, with room for a label after the crossing. It starts at 0, and keeps its last range,
+ * until q̂ and the crossing are too close to tell apart.
+ * @param {Certificate} certificate @param {Range} last @returns {Range}
+ */
 export function riskRange({ gibbs_loss: loss, upper_risk: risk }, [start, end]) {
   const span = risk - loss;
   const isInside = loss >= start && (end === 1 || risk <= start + 0.76 * (end - start));
-  if (isInside && span >= (end - start) / 8) return [start, end];
-  if (span === 0) return [0, 1];
-  if (risk <= 4 * span) return [0, roundWidth(1.4 * risk)];
-  const width = roundWidth(3.5 * span);
-  const first = ((Math.floor((10 * loss) / width) - 3) * width) / 10;
-  return first + width < 1 ? [Math.max(0, first), Math.max(0, first) + width] : [1 - width, 1];
+  const isInSight = span >= (end - start) / 80 && risk >= start + (end - start) / 12;
+  if (isInside && isInSight) return [start, end];
+  if (span === 0 || risk <= 30 * span) return [0, Math.min(1, roundUp(1.4 * risk))];
+  const width = roundUp(10 * span);
+  const first = ((Math.floor((10 * loss) / width) - 4) * width) / 10;
+  return first + width < 1 ? [first, first + width] : [1 - width, 1];
 }
 
-/** The top of an axis on which `value` is about halfway up. @param {number} value @param {number} last */
+/** The top of an axis: the last one while `value` is in sight, or else about twice that. @param {number} value @param {number} last */
 export function axisTop(value, last) {
-  return value > 0.25 * last && value < 0.85 * last ? last : 2 * value;
+  return value > last / 20 && value < 0.85 * last ? last : roundUp(1.7 * value);
 }

@@ -13,14 +13,13 @@ const PRIOR_MARK = ["path", { d: "m0 1 4 6h-8z" }];
 const HUNDREDTHS = Array.from({ length: 101 }, (_, i) => i / 100);
 
 /**
- * The inputs that are not shares: the limits of what can be typed, and the stops around the author's value.
- * @type {Record<string, { low: number, high: string, stops(start: number): number[] }>}
+ * The inputs that are not shares: the limit of what can be typed, and the stops around the author's value.
+ * @type {Record<string, { high?: string, stops(start: number): number[] }>}
  */
 const SCALES = {
-  n: { low: 1, high: "1e12", stops: (n) => roundNumbers(Math.min(10, n), Math.min(MAX_N, Math.max(1e6, 10 * n))) },
-  delta: { low: 0, high: "1", stops: (delta) => roundNumbers(Math.min(1e-6, delta), 0.5) },
+  n: { stops: (n) => roundNumbers(Math.min(10, n), Math.min(MAX_N, Math.max(1e6, 10 * n))) },
+  delta: { high: "1", stops: (delta) => roundNumbers(Math.min(1e-6, delta), 0.5) },
   kl_divergence: {
-    low: 0,
     high: "∞",
     stops: (kl) => [0, ...roundNumbers(0.1, Math.min(MAX_N, Math.max(1e3, 10 * kl)))],
   },
@@ -35,16 +34,17 @@ export function inputText(figure, field, value) {
 
 /**
  * @param {Figure} figure
- * @param {HTMLElement} notice where a refused number is explained
+ * @param {HTMLElement} notices where a refused number is explained
  * @param {{ field: string, name: string, isMovable: boolean, index?: number }} input `index` is the classifier's
  */
-export function inputCell(figure, notice, { field, name, isMovable, index = -1 }) {
+export function inputCell(figure, notices, { field, name, isMovable, index = -1 }) {
   const scale = SCALES[field];
   const stops = scale?.stops(figure.start[field]) ?? HUNDREDTHS;
   const value = () => (index < 0 ? figure.inputs[field] : figure.inputs[field][index]);
   const track = picture({ "aria-hidden": true });
   const bar = box("bar", track);
   const number = html(isMovable ? "input" : "span", { class: "pb-number" });
+  const notice = html("div", { role: "alert" });
   /** @type {number[]} */
   let others = figure.start.errors?.map((_, i) => Number(i !== index));
 
@@ -63,12 +63,18 @@ export function inputCell(figure, notice, { field, name, isMovable, index = -1 }
     const isBarePercentage = !scale && parseNumber(text) > 1; // 21 in a box that showed 20%
     try {
       move(parseField(scale ? field : "errors", isBarePercentage ? `${text}%` : text));
+      showNumber();
       figure.set();
     } catch {
-      const { low, high } = scale ?? { low: 0, high: "100%" };
-      notice.textContent = figure.say(field === "n" ? "bad_count" : "bad_number", { quantity: name, low, high, text });
+      // The text stays in its box until it is mended or the number moves. Meanwhile the results are faded.
+      notice.textContent = figure.say(field === "n" ? "bad_count" : "bad_number", {
+        quantity: name,
+        high: scale?.high ?? "100%",
+      });
+      notices.append(notice);
+      number.ariaInvalid = "true";
+      figure.move({});
     }
-    showNumber(); // always the number that the results are for
   }
 
   if (isMovable) {
@@ -94,6 +100,8 @@ export function inputCell(figure, notice, { field, name, isMovable, index = -1 }
   });
 
   function showNumber() {
+    notice.remove();
+    number.ariaInvalid = null;
     shown = inputText(figure, field, value());
     if (isMovable) update(bar, { "aria-valuenow": value(), "aria-valuetext": shown });
     Object.assign(number, isMovable ? { value: shown } : { textContent: shown });

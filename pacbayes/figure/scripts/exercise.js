@@ -1,11 +1,11 @@
 // A figure with `ask`: answer boxes, and the working on request. It stores and sends nothing.
 /** @import { Figure, Inputs } from "./types.js" */
 import { box, html, update } from "./dom.js";
-import { inputPanel } from "./inputs.js";
+import { inputPanel, resetButton } from "./inputs.js";
 import { klPlot } from "./plot.js";
 import { sentence, stepList, valueCard } from "./readout.js";
 import { judge } from "./slips.js";
-import { certify, VALUES } from "./steps.js";
+import { certify, klDivergence, VALUES } from "./steps.js";
 
 /** @param {Figure} figure */
 export function exercise(figure) {
@@ -21,6 +21,7 @@ export function exercise(figure) {
     html("button", { click: check }, say("check")),
     html("button", { click: reveal }, say("reveal")),
     html("button", { click: renew }, say("renew")),
+    resetButton(figure),
   );
 
   // The box keeps the focus, or its verdict would push a button away in the middle of the click.
@@ -41,7 +42,7 @@ export function exercise(figure) {
     figure.secret = secret;
     for (const part of working) part.remove();
     for (const answer of answers) answer.clear();
-    figure.set(newNumbers(figure.inputs));
+    figure.set(newNumbers(figure.start, figure.inputs.n));
   }
 
   figure.secret = secret;
@@ -64,6 +65,8 @@ function answerBox(figure, name) {
   function check() {
     const key = judge(figure, name, field.value);
     update(verdict, { "data-verdict": key === "right" ? key : "wrong" }, [figure.say(key)]);
+    if (key === "right") figure.secret = figure.secret.filter((other) => other !== name);
+    figure.move();
   }
 
   function clearVerdict() {
@@ -79,19 +82,27 @@ function answerBox(figure, name) {
   return { card: box("value", box("title", figure.say(name)), field, verdict), field, check, clear };
 }
 
-/** Round numbers for the same classifiers, prior and δ, with a bound well below 1. @param {Inputs} last */
-function newNumbers(last) {
+/**
+ * Round numbers, with a bound well below 1. What makes a problem special stays: the prior, δ, every zero, and
+ * a posterior that equals the prior.
+ * @param {Inputs} start @param {number} lastSize
+ */
+function newNumbers(start, lastSize) {
   const upTo = (/** @type {number} */ most) => 1 + Math.floor(Math.random() * most);
-  const inputs = { ...last, n: 100 * upTo(20) };
-  if (last.errors) {
-    // Twenty shares of 5%, for classifiers that the prior allows.
-    const allowed = [...last.prior.keys()].filter((i) => last.prior[i] > 0);
-    const owners = Array.from({ length: 20 }, () => allowed[Math.min(upTo(allowed.length), upTo(allowed.length)) - 1]);
-    inputs.posterior = last.prior.map((_, i) => owners.filter((owner) => owner === i).length / 20);
-    inputs.errors = last.errors.map(() => upTo(30) / 100);
+  const newLoss = (/** @type {number | undefined} */ loss) => loss && upTo(30) / 100;
+  const { errors, posterior, prior } = start;
+  const inputs = { ...start, n: 100 * upTo(20) };
+  if (inputs.n === lastSize) inputs.n += 100;
+  if (errors) {
+    // Twenty shares of 5%: one for each classifier that may have weight, and the rest by chance.
+    const allowed = [...prior.keys()].filter((i) => prior[i] && posterior[i]);
+    const owners = Array.from({ length: 20 }, (_, i) => allowed[i] ?? allowed[upTo(upTo(allowed.length)) - 1]);
+    const isSpread = allowed.length > 0 && klDivergence(posterior, prior) > 0;
+    inputs.posterior = isSpread ? prior.map((_, i) => owners.filter((owner) => owner === i).length / 20) : prior;
+    inputs.errors = errors.map((error) => Number(newLoss(error)));
   } else {
-    inputs.gibbs_loss = upTo(30) / 100;
-    inputs.kl_divergence = upTo(40);
+    inputs.gibbs_loss = newLoss(start.gibbs_loss);
+    inputs.kl_divergence &&= upTo(40);
   }
   while (certify(inputs).upper_risk > 0.6) inputs.n *= 10;
   return inputs;

@@ -16,6 +16,7 @@ export class FigureElement extends HTMLElement {
   figure;
   /** @type {HTMLElement | undefined} */
   #root;
+  #spoken = update(box("spoken"), { "aria-live": "polite" });
   #lastValues = "";
 
   /** The four values, under their Python names. */
@@ -35,19 +36,23 @@ export class FigureElement extends HTMLElement {
     });
     const shadow = this.attachShadow({ mode: "open" });
     adoptStyles(shadow);
-    shadow.append(this.#root);
+    shadow.append(this.#root, this.#spoken);
     this.attributeChangedCallback();
   }
 
   attributeChangedCallback() {
     if (!this.#root) return;
+    this.#spoken.textContent = "";
     try {
       const lang = languageOf(this);
       const siteLabels = document.querySelector("meta[name=pacbayes-labels]")?.getAttribute("content");
       const say = speaker(lang, [siteLabels, this.getAttribute("labels")].join(";"));
-      const spoken = update(box("spoken"), { "aria-live": "polite" });
-      this.figure = liveFigure({ ...readAttributes(this), say }, spoken, () => this.#announce());
-      update(this.#root, { lang }, [...(this.figure.ask.length ? exercise : figureParts)(this.figure), spoken]);
+      const reset = () => {
+        this.attributeChangedCallback();
+        this.figure?.set();
+      };
+      this.figure = liveFigure({ ...readAttributes(this), say, reset }, this.#spoken, () => this.#announce());
+      update(this.#root, { lang }, (this.figure.ask.length ? exercise : figureParts)(this.figure));
     } catch (error) {
       this.figure = undefined;
       const notice = html("div", { role: "alert" }, `pac-bayes: ${/** @type {Error} */ (error).message}`);
@@ -65,7 +70,7 @@ export class FigureElement extends HTMLElement {
 }
 
 /**
- * @param {import("./types.js").Setup & Pick<Figure, "say">} setup
+ * @param {import("./types.js").Setup & Pick<Figure, "say" | "reset">} setup
  * @param {HTMLElement} spoken what a screen reader hears
  * @param {() => void} onChange
  */
@@ -83,12 +88,12 @@ function liveFigure(setup, spoken, onChange) {
       draw();
     },
     move(changes) {
-      figure.inputs = { ...figure.inputs, ...changes };
+      if (changes) figure.inputs = { ...figure.inputs, ...changes };
       figure.certificate = certify(figure.inputs);
       for (const draw of followers) draw();
       onChange();
     },
-    set(changes = {}) {
+    set(changes) {
       figure.move(changes);
       spoken.textContent = figure.secret.length ? "" : sentenceText(figure);
     },

@@ -34,21 +34,20 @@ export function inputPanel(figure) {
   const isExercise = figure.ask.length > 0;
   const moves = (/** @type {string} */ field) => controls.includes(CONTROL_OF[field] ?? field);
   const fields = Object.keys(start).filter((field) => moves(field) || figure.show.includes("inputs") || isExercise);
-  const notice = html("div", { role: "alert" });
-  figure.follow(() => notice.replaceChildren());
+  const notices = box("notices");
 
   // A prior that stays fixed is only a mark on the posterior's bar.
   const columns = VECTORS.filter(
     (field) => fields.includes(field) && (field !== "prior" || moves(field) || isExercise),
   );
   const heads = columns.map((field) =>
-    box("title", say(field), " ", field === "posterior" && !isExercise && box("key", `▴ ${say("prior")}`)),
+    box("title", say(field), " ", field === "posterior" && !isExercise && box("key", `(▴ ${say("prior")})`)),
   );
   const classifiers = start.errors?.map((_, index) => {
     const name = figure.names[index] ?? say("classifier", { number: index + 1 });
     const cells = columns.map((field) => {
       const isMovable = moves(field) && (field === "errors" || start.errors.length > 1);
-      return inputCell(figure, notice, { field, index, isMovable, name: say("bar", { quantity: say(field), name }) });
+      return inputCell(figure, notices, { field, index, isMovable, name: say("bar", { quantity: say(field), name }) });
     });
     return box("row", box("name", name), ...cells);
   });
@@ -56,21 +55,24 @@ export function inputPanel(figure) {
     .filter((field) => !VECTORS.includes(field))
     .map((field) => {
       const name = say(field);
-      return box("row", box("name", name), inputCell(figure, notice, { field, name, isMovable: moves(field) }));
+      return box("row", box("name", name), inputCell(figure, notices, { field, name, isMovable: moves(field) }));
     });
 
   const best = html("button", { click: () => figure.set({ posterior: bestPosterior(figure.inputs) }) }, say("best"));
-  const reset = html("button", { click: () => figure.set(start) }, say("reset"));
-  figure.follow(() => {
-    reset.toggleAttribute("disabled", JSON.stringify(figure.inputs) === JSON.stringify(start));
-  });
 
   const parts = [
     columns.length > 0 && table(columns.length, [box("row", box("title"), ...heads), ...classifiers]),
     sliders.length > 0 && table(1, sliders),
-    controls.length > 0 && box("actions", moves("best") && best, reset, notice),
+    controls.length > 0 && box("actions", moves("best") && best, resetButton(figure), notices),
   ];
   return parts.some(Boolean) && box("inputs", ...parts);
+}
+
+/** Shown once an input has been touched. @param {Figure} figure */
+export function resetButton(figure) {
+  const button = html("button", { click: figure.reset }, figure.say("reset"));
+  figure.follow(() => button.toggleAttribute("hidden", figure.inputs === figure.start));
+  return button;
 }
 
 /** @param {number} columns @param {HTMLElement[]} rows */

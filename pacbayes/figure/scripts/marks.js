@@ -34,15 +34,17 @@ function tickLabels(ticks, ems) {
   });
 }
 
-/** @param {string} title @param {string} start @param {string} name @param {string} end */
-export function frame(title, start, name, end) {
+/** Both axes. `along` are texts at even distances under the lower one. @param {string} top @param {string} title @param {string[]} along */
+export function frame(top, title, along) {
+  const last = along.length - 1;
+  const anchors = { 0: "start", [last]: "end" };
   return [
     line("axis", 0, 0, 1, 0),
     line("axis", 0, 0, 0, 1),
-    label("key", 0, 1, -0.5, "start", title),
-    label("key", 0, 0, 2.55, "start", start),
-    label("key", 0.5, 0, 2.55, "middle", name),
-    label("key", 1, 0, 2.55, "end", end),
+    line("axis", 0, 1, 0.02, 1),
+    label("key", 0, 1, -0.5, "start", top),
+    label("key", 0.55, 1, -0.5, "middle", title),
+    ...along.map((text, i) => label("key", i / last, 0, 2.55, anchors[i] ?? "middle", text)),
   ];
 }
 

@@ -3,11 +3,11 @@
 import { axisTop, riskRange } from "./axes.js";
 import { at } from "./dom.js";
 import { crossing, curve, dot, frame, label, line, livePlot } from "./marks.js";
-import { percent, riskPercent } from "./printing.js";
+import { percent, riskPercent, short } from "./printing.js";
 import { bernoulliKl, certify } from "./steps.js";
 
 // Closer together at the ends, where kl is steep.
-const SAMPLES = Array.from({ length: 121 }, (_, i) => Math.sin((Math.PI * i) / 240) ** 2);
+const SAMPLES = Array.from({ length: 61 }, (_, i) => Math.sin((Math.PI * i) / 120) ** 2);
 
 /** @param {Figure} figure */
 export function klPlot(figure) {
@@ -33,8 +33,8 @@ export function klPlot(figure) {
       description: say("plot", { risk: riskPercent(risk) }),
       marks: [
         ["rect", { class: "pb-upper_risk", ...band }],
-        ...frame(say("curve"), percent(start, 12), say("axis"), percent(end, 12)),
-        curve([...SAMPLES, lossX, lowX, riskX], height),
+        ...frame(isInfinite ? "" : short(top), say("curve"), [percent(start, 12), say("axis"), percent(end, 12)]),
+        curve([...SAMPLES, lossX, ...SAMPLES.map((x) => lowX + x * (riskX - lowX))], height),
         line("budget", 0, level, 1, level),
         budgetLabel(budgetText, level, lowX, riskX),
         ...crossing(riskX, level),
@@ -50,8 +50,9 @@ export function klPlot(figure) {
 
 /** On a part of the line that is clear of the curve. @param {string} text @param {number} level @param {number} lowX @param {number} riskX */
 function budgetLabel(text, level, lowX, riskX) {
-  if (riskX < 0.77) return label("budget", 1, level, 1.2, "end", text);
-  if (lowX > 0.3) return label("budget", 0.02, level, 1.2, "start", text);
+  const lines = level > 0.2 ? 1.2 : -0.5;
+  if (riskX < 0.77) return label("budget", 1, level, lines, "end", text);
+  if (lowX > 0.3) return label("budget", 0.02, level, lines, "start", text);
   return label("budget", (lowX + riskX) / 2, level, -0.5, "middle", text);
 }
 
@@ -59,13 +60,17 @@ function budgetLabel(text, level, lowX, riskX) {
 export function sizesPlot(figure) {
   const { say } = figure;
   let top = 0;
+  let first = -9; // the axis has four decades, from 10 to this power
   return livePlot(figure, () => {
     const { gibbs_loss: loss, upper_risk: risk } = figure.certificate;
     const { n } = figure.inputs;
-    const decades = Math.max(6, Math.ceil(Math.log10(n)));
-    const x = Math.log10(n) / decades;
+    const power = Math.log10(n);
+    if (power < first || power > first + 4) first = Math.max(0, Math.round(power) - 1);
+    const x = (power - first) / 4;
+    const decades = [0, 1, 2, 3, 4].map((i) => (first + i < 5 ? `${10 ** (first + i)}` : `1e${first + i}`));
     top = Math.min(1, axisTop(risk, top));
-    const height = (/** @type {number} */ x) => certify({ ...figure.inputs, n: 10 ** (x * decades) }).upper_risk / top;
+    const height = (/** @type {number} */ x) =>
+      certify({ ...figure.inputs, n: 10 ** (first + 4 * x) }).upper_risk / top;
     const [lossY, riskY] = [loss / top, risk / top];
     // The curve falls, so there is room above it on the right, and below it on the left.
     const isRiskAbove = x < 0.75 && riskY < 0.9;
@@ -75,14 +80,14 @@ export function sizesPlot(figure) {
     return {
       description: say("sizes", { size: n, risk: riskPercent(risk) }),
       marks: [
-        ...frame(say("upper_risk"), "1", say("n"), String(10 ** decades)),
+        ...frame(percent(top), say("upper_risk"), decades),
         line("gibbs_loss", 0, lossY, 1, lossY),
         label("gibbs_loss", lossX, lossY, isLineHigh ? 1.2 : -0.4, lossAnchor, lossText(figure)),
         curve(SAMPLES, height),
         ...crossing(x, riskY),
         label("upper_risk", riskX, riskY, isRiskAbove ? -0.7 : 1.4, riskAnchor, riskPercent(risk)),
       ],
-      ticks: [["n", x, String(n)]],
+      ticks: [["n", x, `${say("n")} = ${n}`]],
     };
   });
 }

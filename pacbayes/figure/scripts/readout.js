@@ -26,7 +26,9 @@ export function stepList(figure) {
     ];
     const steps = VALUES.map((name, i) => {
       const value = html("b", { class: `pb-${name}` }, values[i]);
-      return workings[i] && box("step", figure.say(`step_${name}`), ` = ${workings[i]} = `, value);
+      // A line breaks only before a + or an =.
+      const working = ` = ${workings[i]} = `.replace(/ (?![+=])/g, "\u00a0");
+      return workings[i] && box("step", figure.say(`step_${name}`), working, value);
     });
     update(list, {}, steps);
   });

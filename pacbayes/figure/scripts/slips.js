@@ -12,7 +12,8 @@ export function judge(figure, name, text) {
   const fitting = Object.entries(slips(figure)).filter(([, results]) =>
     results.some((result) => name in result && agrees(answer, result[name])),
   );
-  return fitting.length === 1 ? fitting[0][0] : "wrong";
+  if (fitting.length === 1) return fitting[0][0];
+  return agrees(answer / 100, figure.certificate[name]) ? "unreadable" : "wrong"; // which shows how to write a percentage
 }
 
 /** To three significant digits, rounded either way. @param {number} answer @param {number} exact */

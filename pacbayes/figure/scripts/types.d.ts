@@ -43,8 +43,10 @@ export interface Figure extends Setup {
   secret: string[];
   /** Calls `draw` now, and after each change. */
   follow(draw: () => void): void;
+  /** Goes back to the author's numbers. */
+  reset(): void;
   /** Changes some inputs, in the middle of a move. */
-  move(changes: Partial<Inputs>): void;
+  move(changes?: Partial<Inputs>): void;
   /** Changes some inputs and ends the move, which a screen reader then hears about. */
   set(changes?: Partial<Inputs>): void;
 }
