@@ -5,7 +5,6 @@ import re
 from functools import cache
 from pathlib import Path
 
-from rcssmin import cssmin
 from rjsmin import jsmin
 
 from pacbayes.figure.words import LANGUAGES, SHARED
@@ -19,7 +18,13 @@ _MODULE_SYNTAX = re.compile(r"^(import [^;]*;|export (?!default))", re.MULTILINE
 @cache
 def stylesheet() -> str:
     """The styles of the live figure, which the still one uses too."""
-    return str(cssmin((_HERE / "figure.css").read_text(encoding="utf-8")))
+    return compact_css(_HERE / "figure.css")
+
+
+def compact_css(path: Path) -> str:
+    """Without comments and indentation. rcssmin would drop spaces that matter in nested selectors too."""
+    without_comments = re.sub(r"/\*.*?\*/", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+    return re.sub(r"(?<=[{};:,])\s+|\s+(?=\{)", "", without_comments).strip()
 
 
 def presets_json(presets: Presets) -> str:

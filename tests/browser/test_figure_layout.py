@@ -10,7 +10,8 @@ from tests.browser.figures import PAPER, SPAM, set_attributes, tag
 MISFITS = """(figure) => {
     const frame = figure.getBoundingClientRect();
     const texts = [...figure.shadowRoot.querySelectorAll(
-        "text, button:not([hidden]), .pb-choice, .pb-name, .pb-number, .pb-title, [data-value], .pb-sentence, .pb-step"
+        "text, button:not([hidden]), .pb-choice, .pb-name, .pb-number, .pb-title,"
+            + "[data-value], .pb-sentence, .pb-step"
     )];
     const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 
-from rcssmin import cssmin
-
-from pacbayes.figure.script import classic_script, stylesheet
+from pacbayes.figure.script import classic_script, compact_css, stylesheet
 from pacbayes.hosts.embed.options import Embed
 from pacbayes.hosts.offline import export
 
@@ -19,7 +17,7 @@ _computed: dict[str, str] = {}  # kept, because `mkdocs serve` deletes the files
 @cache
 def styles() -> str:
     """For the still figure, and for what surrounds an embed."""
-    return stylesheet() + str(cssmin(Path(__file__).with_name("embed.css").read_text(encoding="utf-8")))
+    return stylesheet() + compact_css(Path(__file__).with_name("embed.css"))
 
 
 def write_assets(folder: Path) -> None:
