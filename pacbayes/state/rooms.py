@@ -16,7 +16,7 @@ HOURS = 2  # without a turn of the slide, after which a room ends
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # no i, l, o, 0 or 1, which look alike
 
 Answer = str | float  # a direction, or a number
-Versions = dict[str, tuple[int, int]]  # by code: the number of turns, and of changes to the answers
+Snapshot = tuple[int, int, dict[str, Answer]]  # the number of turns and of members, and each one's answer
 
 
 def room_code(key: str) -> str:
@@ -31,7 +31,6 @@ class _Room:
     step: int
     turned_at: float
     turns: int = 0
-    changes: int = 0  # to the members and their answers
     members: set[str] = field(default_factory=set)
     questions: dict[int, dict[str, Answer]] = field(default_factory=dict)
 
@@ -85,13 +84,11 @@ class Rooms:
         """
         with self._lock:
             room = self._open(code)
-            if member not in room.members:
-                if len(room.members) >= MAX_MEMBERS:
-                    raise ValueError(f"This room is full: its limit is {MAX_MEMBERS:,} members")
-                room.members.add(member)
-                room.changes += 1
-                if answer is not None and step == room.step and not room.turns:
-                    room.answers[member] = answer
+            if member not in room.members and len(room.members) >= MAX_MEMBERS:
+                raise ValueError(f"This room is full: its limit is {MAX_MEMBERS:,} members")
+            room.members.add(member)
+            if answer is not None and step == room.step and not room.turns:
+                room.answers.setdefault(member, answer)
             return room.step, room.answers.get(member)
 
     def answer(self, code: str, member: str, step: int, answer: Answer) -> None:
@@ -100,14 +97,16 @@ class Rooms:
             room = self._open(code)
             if room.is_asking and step == room.step and member in room.members:
                 room.answers[member] = answer
-                room.changes += 1
 
-    def versions(self) -> Versions:
+    def snapshots(self) -> dict[str, Snapshot]:
         """Of each open room, once those whose time is up have ended."""
         with self._lock:
             oldest = time.time() - 3600 * HOURS
             self._rooms = {code: room for code, room in self._rooms.items() if room.turned_at > oldest}
-            return {code: (room.turns, room.changes) for code, room in self._rooms.items()}
+            return {
+                code: (room.turns, len(room.members), dict(room.answers))
+                for code, room in self._rooms.items()
+            }
 
     def _open(self, code: str) -> _Room:
         if code not in self._rooms:

@@ -23,7 +23,7 @@ def no_rooms_and_no_thread(monkeypatch):
 def tick():
     """One interval of the watcher's thread."""
     for listener in WATCHER.listeners.copy():
-        listener(WATCHER.rooms.versions())
+        listener(WATCHER.rooms.snapshots())
 
 
 def page(query):
@@ -202,7 +202,7 @@ def test_a_room_that_ends_leaves_nothing_and_its_address_offers_the_tour(how, mo
         later = time.time() + 2 * 3600
         monkeypatch.setattr(time, "time", lambda: later)
     tick()
-    assert WATCHER.rooms.versions() == {}
+    assert WATCHER.rooms.snapshots() == {}
     assert front.texts("#ask-room") == ["Ask the room"]
     assert "has ended" in student.alerts[0]
     assert phone("b").press("Take the tour on your own").texts(".words h2") == ["The setting"]
@@ -253,7 +253,7 @@ def test_a_student_who_is_still_at_the_controls_at_the_turn_gets_the_question():
 
 def test_a_projector_cannot_take_its_key_to_another_code():
     front = projector(1).act("room", "abcdef").act("turn", 1)
-    assert list(WATCHER.rooms.versions()) == [CODE]
+    assert list(WATCHER.rooms.snapshots()) == [CODE]
     assert not front.select("[data-tally]")
 
 
@@ -264,3 +264,24 @@ def test_what_one_phone_does_with_its_controls_shows_on_no_other():
     two.act("n", 200).act("n", 100)
     assert two.html == phone("c").html
     assert (two.values, two.alerts) == (WORKED, [])
+
+
+def test_a_browsers_tabs_show_the_same_answer_and_the_reveal_names_it():
+    front, one, two = projector(1), phone("a"), phone("a")
+    tick()
+    one.press("↓ Fall")
+    two.press("= Stay the same")
+    tick()
+    assert one.texts("[aria-pressed=true]") == ["= Stay the same"]
+    turn(front)
+    assert "Not this time. You said: = Stay the same." in one.texts(".guess")[0]
+
+
+def test_after_a_restart_a_tab_with_no_answer_does_not_erase_another_tabs():
+    front, blank, link = projector(1), phone("a").link, phone("a").press("↓ Fall").link
+    WATCHER.rooms = rooms.Rooms()
+    WATCHER.listeners.clear()
+    front = page(front.link).act("enter_room", f"lecturer {KEY}")
+    phone("a", blank)
+    phone("a", link)
+    assert answered(front) == 1

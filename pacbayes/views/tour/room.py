@@ -12,7 +12,7 @@ from tornado.process import task_id
 
 from pacbayes.formats.numbers import parse_number
 from pacbayes.state.room_watcher import WATCHER
-from pacbayes.state.rooms import Answer, Rooms, Versions, room_code
+from pacbayes.state.rooms import Answer, Rooms, Snapshot, room_code
 from pacbayes.views.tour.slides import DIRECTIONS
 from pacbayes.views.tour.view import Tour
 from pacbayes.web.shell import is_local, qr_image
@@ -41,7 +41,7 @@ class TourWithRoom(Tour):
     _key = ""  # the projector has one
     _member = ""  # a phone has one, which all its tabs share
     _early_answer: tuple[str, str] | None = None
-    _version: object = "unknown"  # of the room, when this page last caught up with it
+    _last_heeded: object = None
 
     # Entering and leaving
 
@@ -100,12 +100,12 @@ class TourWithRoom(Tour):
         elif self._member:
             self._follow()
 
-    def _notice_change(self, versions: Versions) -> None:
-        """Runs in the watcher's thread. A phone heeds only turns, so an answer costs the others nothing."""
-        turns, changes = versions.get(self.room, (None, None))
-        heeded = turns if self._member else (turns, changes)
-        if heeded != self._version and self.visit.schedule:
-            self._version = heeded
+    def _notice_change(self, snapshots: dict[str, Snapshot]) -> None:
+        """Runs in the watcher's thread. Of the answers, a phone heeds only its own, which another tab may give."""
+        turns, members, answers = snapshots.get(self.room, (-1, 0, {}))
+        heeded = (turns, answers.get(self._member)) if self._member else (turns, members, answers)
+        if heeded != self._last_heeded and self.visit.schedule:
+            self._last_heeded = heeded
             self.visit.schedule(self._catch_up)
 
     def _catch_up(self) -> None:
