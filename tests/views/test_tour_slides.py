@@ -1,7 +1,7 @@
 import pytest
 
 from pacbayes.views import VIEWS
-from tests.running import ROOT
+from tests.running import ROOT, code_blocks
 from tests.visiting import POINT, Screen
 
 OWN = """steps:
@@ -165,3 +165,9 @@ def test_a_released_tour_file_plays_to_its_end(release):
         assert screen.press("↓ Fall").texts(".guess strong")
         screen.act("turn", 1)
     assert (screen.texts(".words h2"), screen.alerts) == (["Where next?"], [])
+
+
+def test_the_tour_in_the_docs_plays(own_tour):
+    (example,) = [block for block in code_blocks("docs/app.md", "yaml") if block.startswith("steps:")]
+    screen = own_tour("step=1", example).act("step_mark", "0.07").press("Next")
+    assert screen.texts(".guess strong") == ["About right."]
