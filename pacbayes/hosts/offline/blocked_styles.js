@@ -9,13 +9,13 @@ function restoreStyles(root) {
   function restore() {
     sheet.replaceSync([...root.querySelectorAll("style")].map((style) => style.textContent).join("\n"));
     for (const element of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("*"))) {
-      const style = element.getAttribute("style");
+      const style = element.dataset.style ?? element.getAttribute("style"); // lookup.js writes the first
       if (style) element.style.cssText = style;
       if (element.shadowRoot?.adoptedStyleSheets.length === 0) restoreStyles(element.shadowRoot);
     }
     observer.takeRecords(); // of our own changes
   }
-  observer.observe(root, { subtree: true, childList: true, attributeFilter: ["style"] });
+  observer.observe(root, { subtree: true, childList: true, attributeFilter: ["style", "data-style"] });
   restore();
 }
 

@@ -154,6 +154,10 @@ class Lookup {
       const escaped = Object.assign(document.createElement("p"), { textContent: this.alerts.join(". ") }).innerHTML;
       found.notices = this.index.notices.replace("{alerts}", () => escaped);
     }
+    // Where styles are blocked, Firefox empties each style attribute. blocked_styles.js applies them from data-style.
+    if (!document.querySelector("style")?.sheet) {
+      for (const name of Object.keys(found)) found[name] = found[name].replaceAll(' style="', ' data-style="');
+    }
     const appearance = JSON.stringify({ theme, embed: embed === "1", present: present === "1" });
     return { ...found, appearance, link: this.link() };
   }

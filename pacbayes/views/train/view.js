@@ -226,10 +226,10 @@ export default function train({ root, page, connection }) {
 
   root.addEventListener("click", onClick, { capture: true });
   root.addEventListener("change", onChoice);
-  root.addEventListener("input", (event) => {
+  root.addEventListener("input", (/** @type {Event} */ event) => {
     if (/** @type {HTMLInputElement} */ (event.target).type === "range") onChoice();
   });
-  root.addEventListener("pointerdown", (event) => {
+  root.addEventListener("pointerdown", (/** @type {Event} */ event) => {
     const slider = findSlider();
     if (play && slider && event.target === slider) connection.send("train_step", slider.value); // stop it there
   });
