@@ -106,7 +106,8 @@ def kl_marks(c: Certificate, pinsker: bool = False, x_range: Range | None = None
     return {
         "figure": (kl_figure,),
         "data": {
-            "curve": curve,
+            # WebKit drops a whole line if one of its points is millions of pixels above the frame.
+            "curve": {"p": curve["p"], "kl": [min(y, 1000 * level) for y in curve["kl"]]},
             "parabola": {"p": parabola, "y": [2 * (p - c.gibbs_loss) ** 2 for p in parabola]},
             "pinsker": {"x": [relaxed], "y": [level]} if pinsker and relaxed <= 1 else {"x": [], "y": []},
             "pinsker_label": {"y": [1], "text": ["⋯ Pinsker's parabola"]},

@@ -32,6 +32,13 @@ def test_the_curve_is_kl():
     assert curve["kl"][1:-1] == pytest.approx([float(oracle.kl(0.04, p)) for p in curve["p"][1:-1]], rel=5e-3)
 
 
+@pytest.mark.parametrize("n", [1, 100, 10**9])
+def test_the_curve_leaves_the_frame_but_stays_where_webkit_can_draw_it(n):
+    marks = kl_marks(certify_summary(0.5 / n, 0.5, n))
+    for option in marks["y"]:
+        assert 1 < max(marks["data"]["curve"]["kl"]) / option["range"][1] < 1000
+
+
 def test_a_loss_of_one_has_no_crossing():
     marks = kl_marks(certify_summary(1, 1, 100))
     assert marks["data"]["crossing"]["x"] == []

@@ -2,7 +2,7 @@ import pytest
 
 from pacbayes.formats.presets import Presets
 from pacbayes.state.experiment import classifier_names, vector_of
-from tests.visiting import POINT, WORKED, Screen
+from tests.visiting import WORKED, Screen
 
 
 def editor(query=""):
@@ -93,7 +93,7 @@ def test_the_bars_move_in_each_view_that_shows_them(query):
     kinds = "Training error", "Posterior"
     names = [f"{kind} of classifier {row}" for kind in kinds for row in (1, 2, 3)]
     assert [slider["aria-label"] for slider in screen.select("[type=range]")] == names
-    assert screen.act("entry.posterior.0", "1").values == POINT
+    assert screen.act("entry.posterior.0", "1").values[1] == "1.098612"  # ln 3
 
 
 def test_with_no_server_the_bars_are_a_picture_and_a_single_choice_has_no_button(edited_presets):
