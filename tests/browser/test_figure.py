@@ -108,12 +108,12 @@ def test_a_swipe_down_scrolls_and_a_swipe_along_moves(figure_page):
 def test_a_typed_number_counts_with_no_enter_and_a_bad_one_is_explained(figure_page):
     page = figure_page(tag(**SPAM))
     for name, text in (
-        ("Training error of stump", "12,5"),
+        ("Training error of stump", "12,5 %"),
         ("Posterior of forest", "2/5"),
         ("Examples n", "1 234"),
     ):
         page.get_by_role("textbox", name=name).fill(text)
-    mistakes = {"Failure chance δ": "1", "Posterior of tree": "<b>", "Examples n": "10.000"}
+    mistakes = {"Failure chance δ": "1", "Posterior of tree": "70", "Examples n": "10.000"}
     for name, text in mistakes.items():
         page.get_by_role("textbox", name=name).fill(text)
     page.locator(".pb-sentence").click()

@@ -2,7 +2,7 @@
 /** @import { Figure, Shape } from "./types.js" */
 import { roundNumbers } from "./axes.js";
 import { at, box, draw, html, picture, update } from "./dom.js";
-import { MAX_N, parseField, parseNumber } from "./parsing.js";
+import { MAX_N, parseField } from "./parsing.js";
 import { percent, short } from "./printing.js";
 import { makeSlider } from "./slider.js";
 import { sum } from "./steps.js";
@@ -60,16 +60,15 @@ export function inputCell(figure, notices, { field, name, isMovable, index = -1 
 
   function type() {
     const text = /** @type {HTMLInputElement} */ (number).value.trim();
-    const isBarePercentage = !scale && parseNumber(text) > 1; // 21 in a box that showed 20%
     try {
-      move(parseField(scale ? field : "errors", isBarePercentage ? `${text}%` : text));
+      move(parseField(scale ? field : "errors", text));
       showNumber();
       figure.set();
     } catch {
       // The text stays in its box until it is mended or the number moves. Meanwhile the results are faded.
       notice.textContent = figure.say(field === "n" ? "bad_count" : "bad_number", {
         quantity: name,
-        high: scale?.high ?? "100%",
+        high: scale?.high ?? "1 (0%–100%)",
       });
       notices.append(notice);
       number.ariaInvalid = "true";
