@@ -1,5 +1,6 @@
 """The file from "Save plot as SVG" has the axes that the screen has, on a server and in an export."""
 
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -34,3 +35,4 @@ def test_the_saved_plot_has_the_ticks_of_the_screen_after_a_click(new_page, requ
         eventually(lambda budget=budget: plotted(page, "level", "y") == [pytest.approx(budget, abs=1e-6)])
         svg = saved(page, "Save plot as SVG")
         assert ticks_in(svg) == pytest.approx(sorted(page.evaluate(TICKS)))
+        assert not re.search(r" -?\d{6}", " ".join(re.findall(r' d="(.*?)"', svg)))  # renderers overflow

@@ -20,6 +20,10 @@ export async function plotAsSvg(page) {
   const view = await embedFigure(plot.json, sheet);
   const figure = view.model;
   plot.fill(figure, {});
+  // SVG renderers overflow on huge coordinates, so the curve stops far above the frame.
+  const { p, kl } = plot.marks.data.curve;
+  const clipped = kl.map((/** @type {number} */ y) => Math.min(y, 100 * figure.y_range.end));
+  figure.document.get_model_by_name("curve").data = { p, kl: clipped };
   // The title names the vertical axis. A copy of it stays beside the axis, and the outer one becomes the caption.
   figure.add_layout(figure.title.clone(), "above");
   figure.title.setv({
