@@ -2,6 +2,7 @@
 
 import io
 import os
+import secrets
 
 import pytest
 import zxingcpp
@@ -119,7 +120,7 @@ def test_two_servers_on_one_machine_share_no_room(visit, new_page, server):
 def test_behind_nginx_a_room_is_on_one_replica_and_large_cookies_do_no_harm(new_page, tmp_path):
     with behind_nginx(tmp_path) as url:
         projector = new_page("about:blank")
-        cookies = [{"name": f"login{i}", "value": os.urandom(1375).hex(), "url": url} for i in range(2)]
+        cookies = [{"name": f"login{i}", "value": secrets.token_urlsafe(2062), "url": url} for i in range(2)]
         projector.context.add_cookies(cookies)  # 5,500 bytes that do not compress
         projector.goto(f"{url}?present=1&step=1")
         address = open_room(projector)

@@ -41,7 +41,7 @@ class TourWithRoom(Tour):
     _key = ""  # the projector has one
     _member = ""  # a phone has one, which all its tabs share
     _early_answer: tuple[str, str] | None = None
-    _last_heeded: object = None
+    _last_heeded: tuple[object, ...] = (None,)  # the number of turns comes first
 
     # Entering and leaving
 
@@ -148,6 +148,7 @@ class TourWithRoom(Tour):
             if answer not in (self.slide.marks or DIRECTIONS):
                 raise ValueError(f"{text[:20]!r} is not an answer to this question")
             WATCHER.rooms.answer(self.room, self._member, self.step, answer)
+            self._last_heeded = self._last_heeded[0], answer  # this tab need not be told of it
             self._follow()
 
     def marks(self) -> tuple[float, ...]:
