@@ -1,4 +1,4 @@
-"""A projector and phones with no browser. tests/browser/test_room.py has them with one, over two processes."""
+"""A projector and phones with no browser. tests/browser/test_room.py has them with real ones."""
 
 import time
 from urllib.parse import parse_qsl

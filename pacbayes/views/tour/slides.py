@@ -1,4 +1,4 @@
-"""A tour's steps as slides. Slide 0 is the setting. Step k is slides 2k − 1, the question, and 2k, the answer."""
+"""A tour's slides. Slide 0 is the setting. Step k is slides 2k − 1, the question, and 2k, the answer."""
 
 import math
 import re
@@ -104,8 +104,8 @@ def all_slides(page_presets: Presets, steps: tuple[Step, ...]) -> tuple[Slide, .
         question = Slide(presets, page_presets, step, False, before, after)
         if step.number_up_to and max(map(float, question.watched)) > step.number_up_to:
             raise ValueError(
-                f"In the tour's step “{step.title}”, the upper risk goes from {' to '.join(question.watched)}, "
-                f"but number_up_to is {step.number_up_to:g}. Raise it above both"
+                f"In the tour's step “{step.title}”, the upper risk goes from "
+                f"{' to '.join(question.watched)}, but number_up_to is {step.number_up_to:g}. Raise it above both"
             )
         slides += [question, replace(question, is_answer=True)]
     setting = replace(slides[0])  # the first question's numbers, and so not its answer
