@@ -211,7 +211,7 @@ def _labels(c: Certificate, low: float, limits: Range, pinsker: bool = False) ->
     def label(x: float, anchor: str) -> list[Any]:
         return [_short(x, end - start), anchor]
 
-    room_on_right = share(c.upper_risk) <= 0.58
+    room_on_right = share(c.upper_risk) <= 0.45  # so that the label is whole in a narrow note too
     labels = {
         "risk_label": label(c.upper_risk, "top_left" if room_on_right else "bottom_right"),
         "budget_label": label(end, "bottom_right") if room_on_right else label(start, "top_left"),

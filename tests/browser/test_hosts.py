@@ -98,7 +98,7 @@ def test_in_a_note_on_a_phone_the_plots_labels_are_whole(new_page, site):
         return [plot.clientWidth, boxes];
     }""")
     assert edges[0] < 260
-    assert len(edges[1]) >= 4
+    assert len(edges[1]) == 3
     assert min(map(min, edges[1])) >= 0
 
 
@@ -162,4 +162,4 @@ def test_a_dirty_mkdocs_build_and_a_blogs_index_keep_their_embeds(new_page, tmp_
         write_files(tmp_path, {"docs/other.md": "# Other\n\n```pacbayes\nview: compare\n```\n"})
         subprocess.run([BIN / "mkdocs", "build", "--dirty", "--quiet"], cwd=tmp_path, check=True)
         shows(fits(new_page(server.origin)), Screen("n=200").values)
-        expect(fits(new_page(f"{server.origin}/other/")).get_by_text("is tightest:")).to_be_visible()
+        expect(fits(new_page(f"{server.origin}/other/")).get_by_text("is tightest here")).to_be_visible()

@@ -1,4 +1,4 @@
-// For a page with pacbayes iframes. It starts each when it nears the screen, downloads their file once,
+// For a page with pacbayes iframes. It starts each when it nears the screen, lets them share a download,
 // fits each to its content, and tells it whether this page is light or dark. Where embed.html gave a still
 // figure, that stays until the iframe is ready, and in print. Other sites' frames have `embed=1` in their
 // addresses too, so a frame is ours only if embed.html wrapped it or if it sends one of our messages.
@@ -60,7 +60,7 @@
     const path = sharedPath(frame);
     if (!path) return undefined;
     if (!files.has(path)) {
-      const text = fetch(frame.src, { cache: "force-cache" }).then((answer) => (answer.ok ? answer.text() : undefined));
+      const text = fetch(path).then((answer) => (answer.ok ? answer.text() : undefined));
       files.set(path, text);
     }
     return files.get(path)?.catch(() => undefined);
@@ -98,7 +98,6 @@
     ours.add(frame);
     const path = sharedPath(frame);
     const waiting = candidates().filter((each) => path && sharedPath(each) === path && !ours.has(each));
-    if (waiting.length) download(frame); // the browser's cache has the file under this frame's address
     for (const each of waiting) {
       if (!each.contentDocument?.querySelector(".pacbayes")) startWhenNear(each);
     }
