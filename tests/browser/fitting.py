@@ -67,9 +67,10 @@ _UNCOVERED = """(image) => {
 }"""
 
 
-# Each visible text: its words, its size in pixels as drawn, and whether it is in the window and outside a plot.
+# Each visible text, its size in pixels as drawn, and whether it is in the window and outside a plot.
 _TEXTS = """() => {
-  const texts = [], walker = document.createTreeWalker(document.querySelector(".pacbayes"), NodeFilter.SHOW_TEXT);
+  const texts = [];
+  const walker = document.createTreeWalker(document.querySelector(".pacbayes"), NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = walker.currentNode, element = node.parentElement, range = document.createRange();
     if (!node.data.trim() || !element.checkVisibility({ visibilityProperty: true })) continue;
