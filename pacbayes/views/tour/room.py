@@ -101,7 +101,7 @@ class TourWithRoom(Tour):
             self._follow()
 
     def _notice_change(self, snapshots: dict[str, Snapshot]) -> None:
-        """Runs in the watcher's thread. Of the answers, a phone heeds only its own, which another tab may give."""
+        """Runs in the watcher's thread. A phone heeds only its own answer, which another tab may give."""
         turns, members, answers = snapshots.get(self.room, (-1, 0, {}))
         heeded = (turns, answers.get(self._member)) if self._member else (turns, members, answers)
         if heeded != self._last_heeded and self.visit.schedule:

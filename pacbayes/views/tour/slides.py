@@ -105,7 +105,8 @@ def all_slides(page_presets: Presets, steps: tuple[Step, ...]) -> tuple[Slide, .
         if step.number_up_to and max(map(float, question.watched)) > step.number_up_to:
             raise ValueError(
                 f"In the tour's step “{step.title}”, the upper risk goes from "
-                f"{' to '.join(question.watched)}, but number_up_to is {step.number_up_to:g}. Raise it above both"
+                f"{' to '.join(question.watched)}, but number_up_to is {step.number_up_to:g}. "
+                "Raise it above both"
             )
         slides += [question, replace(question, is_answer=True)]
     setting = replace(slides[0])  # the first question's numbers, and so not its answer
