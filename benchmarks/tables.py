@@ -15,7 +15,8 @@ from pacbayes.tables.settings import Settings
 from pacbayes.tables.steps import read_cells, read_losses
 
 NAMES = np.array(["plane", "car", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"])
-SPELLED = "distinct percentages"  # each is parsed in Python, so this one has a row of its own
+# Python has work to do for each column and for each distinct cell, so these files have rows of their own.
+SLOW = "20,000 columns", "20,000 classes", "no two cells alike", "distinct percentages"
 
 # Prints how far certifying a table lifts a fresh process's peak memory.
 PEAK = """
@@ -92,7 +93,7 @@ def awkward(clean):
     yield "no two cells alike", random(header, b"%d", 10**7, 101), False
     yield "losses in one column", random(b"a\n", b"%d", 2, 1), True
     yield "losses that are words", random(names, b"x%d", 10**5, 100), True
-    yield SPELLED, random(names, b"0.%d%%", 10**5, 100), True
+    yield "distinct percentages", random(names, b"0.%d%%", 10**5, 100), True
 
 
 def measure():
@@ -123,6 +124,7 @@ def measure():
         for name, data, losses in awkward(clean):
             times = medians(lambda d=data, k=losses: attempt(d, k), lambda: attempt(clean), rounds=3)
             ratios[name] = times[0] * len(clean) / len(data), times[1]
-        yield ratio(f"table / clean: {SPELLED}", *ratios.pop(SPELLED), "ms", most=3)
+        for name in SLOW:
+            yield ratio(f"table / clean: {name}", *ratios.pop(name), "ms", most=3)
         worst = max(ratios, key=lambda name: ratios[name][0] / ratios[name][1])
         yield ratio(f"worst of {len(ratios)} / clean: {worst}", *ratios[worst], "ms", most=3)

@@ -102,10 +102,10 @@ def why_no_classifier(columns: list[Column], scored: dict[Column, Scored], label
     start = "no column is taken for a classifier. "
     if not columns:
         return start, "Each classifier needs a column of its own. If the first line is a title, delete it"
-    copies = [each for each in columns if label and np.array_equal(each.codes, label.codes)]
-    for copy in (each for each in copies if each not in scored):
-        coded = [each.name for each in columns if each not in copies and Classes(copy, ()).fill(each)]
-        if coded:
+    copies = {each for each in columns if label and np.array_equal(each.codes, label.codes)}
+    if copy := next((each for each in columns if each in copies and each not in scored), None):
+        classes = Classes(copy, ())
+        if coded := [each.name for each in columns if each not in copies and classes.fill(each)]:
             cause = f"The classes in {listed(coded)} are written as in {copy.name!r}, which repeats the label"
             return start, f"{cause}. Take the true classes from that column with ", Field("label")
     if not label and any(names.is_mark(each.name) for each in scored):

@@ -7,7 +7,7 @@ import numpy as np
 from pacbayes.tables.cells import Array, Column
 from pacbayes.tables.classes import Classes
 from pacbayes.tables.names import is_mark
-from pacbayes.tables.values import TRUTH_VALUES, number
+from pacbayes.tables.values import TRUTH_VALUES
 
 # A column is better than chance if it is right more often by this many standard errors. In a table too
 # small to show that, Cohen's kappa must reach the second value.
@@ -97,7 +97,7 @@ def _marks_a_split(flag: Scored, best: Scored, labels: Array) -> bool:
 
 def score_losses(columns: list[Column], are_scores: bool) -> dict[Column, Scored]:
     """The columns that hold mostly numbers from 0 to 1."""
-    found = [column for column in columns if column.mostly(lambda text: 0 <= number(text) <= 1)]
+    found = [column for column in columns if _holds_losses(column.sample)]
     finest = max(map(_kind, found), default=0)
     scored = {}
     for column in found:
@@ -114,8 +114,13 @@ def score_losses(columns: list[Column], are_scores: bool) -> dict[Column, Scored
     return scored
 
 
+def _holds_losses(column: Column) -> bool:
+    losses = column.counts @ ((column.numbers >= 0) & (column.numbers <= 1))
+    return bool(losses and 2 * losses >= column.counts @ ~column.missing)
+
+
 def _kind(column: Column) -> int:
     """0 for true and false, 1 for 0 and 1, and 2 for fractions."""
-    if len(column.values) > 1 and column.mostly(lambda text: 0 < number(text) < 1, share=0):
+    if len(column.values) > 1 and np.any((column.numbers > 0) & (column.numbers < 1)):
         return 2
     return 0 if column.mostly(lambda text: text.lower() in TRUTH_VALUES) else 1
