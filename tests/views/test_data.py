@@ -243,6 +243,7 @@ def test_the_example_opens_on_one_answer_in_few_words_and_numbers():
     assert (
         f"at most {math.ceil(1e5 * beta.ppf(0.95, 29 + 1, 899 - 29)) / 1000}%" in screen.texts(".first h2")[0]
     )
+    assert "choose. Its error" in screen.texts(".first p")[0]
     text = unfolded_text(screen)
     assert len(text.split()) <= 200
     assert re.findall(r"\d\.\d{3}", text) == ["4.373"]

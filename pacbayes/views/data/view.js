@@ -1,8 +1,14 @@
 // Sending a file, in chunks that leave room for clicks, and showing how far it has come.
 
+/** @typedef {import("pacbayes/controls").OnInput} OnInput */
+
 const CHUNK = 2 ** 18; // bytes in one message, few enough not to hold up other visitors
 
-// As base64; empty if the file has changed or gone, which Python then says.
+/**
+ * As base64; empty if the file has changed or gone, which Python then says.
+ * @param {File} file
+ * @param {number} offset
+ */
 function read(file, offset) {
   return new Promise((resolve) => {
     const reader = new FileReader();
@@ -11,10 +17,15 @@ function read(file, offset) {
   });
 }
 
+/** @param {import("pacbayes/app").App} app */
 export default function data({ root, page, connection }) {
+  /** @type {File} */
   let newest;
 
-  // These messages are `background`: until the last, the result on the screen is as current as before.
+  /**
+   * These messages are `background`: until the last, the result on the screen is as current as before.
+   * @param {File} file
+   */
   async function upload(file) {
     newest = file;
     await connection.send("upload", `${file.size} ${file.name}`, { background: true });
@@ -26,19 +37,19 @@ export default function data({ root, page, connection }) {
     }
   }
 
-  root.addEventListener("click", ({ target }) => {
+  root.addEventListener("click", (/** @type {Event & OnInput} */ { target }) => {
     if (target.id === "choose-file") connection.send("prepare", "0", { background: true });
   });
-  root.addEventListener("change", ({ target }) => {
-    if (target.id !== "choose-file" || !target.files.length) return;
+  root.addEventListener("change", (/** @type {Event & OnInput} */ { target }) => {
+    if (target.id !== "choose-file" || !target.files?.length) return;
     upload(target.files[0]);
     target.value = ""; // so that the same file, once corrected, can be chosen again
   });
   // A file that missed the box would otherwise take the page's place.
   for (const type of ["dragover", "dragleave", "drop"]) {
-    root.addEventListener(type, (event) => {
+    root.addEventListener(type, (/** @type {DragEvent} */ event) => {
       const box = root.querySelector("#drop");
-      if (!box || !event.dataTransfer.types.includes("Files")) return;
+      if (!box || !event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       box.toggleAttribute("data-over", type === "dragover");
       if (type === "drop" && event.dataTransfer.files.length) upload(event.dataTransfer.files[0]);
