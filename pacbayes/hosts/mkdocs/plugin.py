@@ -47,7 +47,7 @@ class PacBayesPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
             self._embeds.append(read_embed(options, locate, str(language), labels))
             return self._embeds[-1], len(self._embeds) - 1
 
-        config.markdown_extensions.append(Fences(add_embed))
+        config.markdown_extensions.append(Fences(add_embed))  # type: ignore[arg-type]
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         """MkDocs checks links to anchors, and a figure's name is one."""
