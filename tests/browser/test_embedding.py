@@ -247,5 +247,5 @@ def test_the_projects_own_docs_build_without_a_warning_and_are_the_whole_course(
     settle(whole := opened.value)
     press(whole, "Present")
     settle(whole)
-    assert link(whole) == {"view": "tour", "present": "1", "step": "9"}
+    assert link(whole) == {"present": "1", "step": "9"}  # the tour is its own file's first view
     expect(whole.get_by_role("heading", name="Bet on one classifier")).to_be_visible()
