@@ -47,12 +47,13 @@ export function sentence(figure) {
   const line = box("sentence");
   figure.follow(() => {
     // The bound goes in last, as an element with its colour, wherever the pattern has a place for it.
-    const risk = html("b", { class: "pb-upper_risk" }, riskPercent(figure.certificate.upper_risk));
+    /** @type {import("./types.js").Shape} */
+    const risk = ["b", { class: "pb-upper_risk" }, riskPercent(figure.certificate.upper_risk)];
     const pieces = sentenceText(figure, "{risk}").split(/(\{risk\})/);
-    update(
+    if (line.childNodes.length !== pieces.length) line.replaceChildren();
+    draw(
       line,
-      {},
-      pieces.map((piece) => (piece === "{risk}" ? risk.cloneNode(true) : piece)),
+      pieces.map((piece) => (piece === "{risk}" ? risk : piece)),
     );
   });
   return line;
