@@ -44,7 +44,7 @@ def risk_against_n(c: Certificate, reach: int = 1, **more: Series) -> Chart:
     """The upper risk as n grows, to well past both the certificate's own n and `reach`."""
     decades = max(6, math.ceil(math.log10(max(c.n, reach)) + 0.5))
     sizes = np.unique(np.logspace(0, decades, 50).round())
-    risks = [certify_summary(c.gibbs_loss, c.kl_divergence, n, c.delta).upper_risk for n in sizes.tolist()]
+    risks = [certify_summary(c.gibbs_loss, c.kl_divergence, int(n), c.delta).upper_risk for n in sizes]
     series = {
         "risk": Series("certificate", sizes, risks),
         "loss": Series("training error", sizes[[0, -1]], [c.gibbs_loss] * 2),

@@ -52,7 +52,7 @@ def set_entry(experiment: Experiment, field: str, row: int, text: str, last: Edi
 
 
 def _parse_share(field: str, text: str) -> float:
-    """A number with no % is a fraction of 1, as everywhere. So 70 is refused, or 0.5 would have two readings."""
+    """A number with no % is a fraction of 1. If 70 meant 70%, then 0.5 would have two readings."""
     text = text.strip().removesuffix(",")
     value = parse_number(field, text)
     if 1 < value <= 100 and "%" not in text:

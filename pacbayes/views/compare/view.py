@@ -112,7 +112,8 @@ def _target_chart(c: Certificate, target: float, needed: int) -> Chart:
     """The upper risk against n, and the target. The axis is logarithmic, so a level of 0 has no line."""
     level = Series("target", [1, 10 * _MOST_DRAWN], [target, target])
     chart = risk_against_n(c, min(needed, _MOST_DRAWN), truth=level)
-    series = {style: each for style, each in chart.series.items() if np.min(each.y) >= _LEAST_DRAWN}
+    minima = {style: float(np.asarray(each.y).min()) for style, each in chart.series.items()}
+    series = {style: each for style, each in chart.series.items() if minima[style] >= _LEAST_DRAWN}
     # Over less than two decades, Bokeh would space the ticks evenly in risk.
-    lowest = min(0.015, *(float(np.min(each.y)) for each in series.values()))
+    lowest = min(0.015, *(minima[style] for style in series))
     return replace(chart, y=Axis("risk", lowest / 2, 1.3), series=series, log_y=True)

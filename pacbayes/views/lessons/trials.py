@@ -17,8 +17,7 @@ CERTIFIED = "certified upper risk"
 
 def binomial_pmf(n: int, p: float) -> Floats:
     k = np.arange(n + 1)
-    pmf: Floats = comb(n, k) * p**k * (1 - p) ** (n - k)
-    return pmf
+    return np.asarray(comb(n, k) * p**k * (1 - p) ** (n - k), np.float64)
 
 
 def trials(certificates: Floats, risks: ArrayLike, x: Floats, frame: Chart) -> Context:

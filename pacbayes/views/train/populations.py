@@ -3,9 +3,10 @@ a classifier's true risk is an integral over the plane."""
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from pacbayes.maths.checks import Floats
@@ -20,7 +21,7 @@ NODES = np.linspace(-4, 4, 201), np.linspace(-3.4, 3.4, 171)
 class Population(NamedTuple):
     name: str
     # The centre, as a complex number, of a point of class y = ±1 that is a share t along its curve.
-    curve: Callable[[Floats, Floats], Floats]
+    curve: Callable[[Floats, Floats], NDArray[Any]]
     noise: float
 
 
