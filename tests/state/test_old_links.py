@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from pacbayes.state.old_links import migrate
-from tests.running import ROOT
+from tests.running import ROOT, program
 from tests.visiting import Screen
 
 # Every field of each release, by its commit: first those that keep their names, then the others.
@@ -63,5 +63,6 @@ def test_a_released_link_opens_whole_and_the_link_that_we_then_write_needs_no_mi
 def test_an_export_migrates_a_link_as_python_does():
     script = (ROOT / "pacbayes/hosts/offline/old_links.js").read_text(encoding="utf-8")
     script += f"console.log(JSON.stringify({json.dumps([old for old, _ in OLD_AND_TODAY])}.map(migrate)))"
-    printed = subprocess.check_output(["node", "--input-type=module"], input=script, text=True)
+    node = program(["node"], "install it from nodejs.org")
+    printed = subprocess.check_output([node, "--input-type=module"], input=script, text=True)
     assert json.loads(printed) == [migrate(fields(old)) for old, _ in OLD_AND_TODAY]
