@@ -148,8 +148,8 @@ def test_a_finger_scrolls_over_the_triangle_unless_it_taps_or_takes_the_mark(vis
     swipe(page, at(triangle, 0.5, 0.5), at(triangle, 0.5, 0.8))
     expect(page).to_have_url(re.compile("posterior=0.2,0.4,0.4"))
     top = page.evaluate("scrollY")
-    swipe(page, at(triangle, 0.2, 0.9), at(triangle, 0.2, 0.2))
-    eventually(lambda: page.evaluate("scrollY") > top)
+    swipe(page, at(triangle, 0.2, 0.9), at(triangle, 0.2, 1.6))
+    eventually(lambda: page.evaluate("scrollY") < top)
     settle(page)
     assert link(page)["posterior"] == "0.2,0.4,0.4"
 
@@ -211,7 +211,7 @@ def test_a_bar_moves_before_python_answers(visit):
     page.evaluate("window.stalled = false")
     page.mouse.up()
     settle(page)
-    assert link(page)["errors"] == f"{bar.input_value()},0.1,0.3"
+    eventually(lambda: link(page)["errors"] == f"{bar.input_value()},0.1,0.3")  # once the drag pauses
     shows(page, certified(link(page)))
 
 
