@@ -46,7 +46,7 @@ def test_the_preset_controls_answer_before_bokeh_has_loaded(new_page, server, ho
         radio(page, "200").click()
         expected = certified({"posterior": "Point", "n": "200", "delta": "0.01"})
         shows(page, expected)
-        expect(still_plot(page)).to_contain_text(f"budget {expected[2]}")
+        expect(still_plot(page)).to_have_accessible_name(re.compile(f"budget of {expected[2]}"))
         page.evaluate(RECORD_RISKS)
         let_bokeh_load()
         settle(page)

@@ -44,7 +44,7 @@ def test_the_docs_layout_joins_the_parts_and_ones_own_widget(new_page, tmp_path)
         expect(page.locator(".plot canvas").first).to_be_visible()
         radio(page, "Point").click()
         shows(page, POINT)
-        page.get_by_role("slider").press("ArrowRight")
+        page.get_by_role("slider").first.press("ArrowRight")  # the widget, above the bars
         expect(page.locator("[data-value=budget]")).to_have_text("0.037183")
 
 
