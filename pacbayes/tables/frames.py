@@ -48,7 +48,7 @@ def _excel(data: bytes, settings: Settings, max_bytes: int) -> Cells:
         heights = {sheet.title: sheet.max_row or 0 for sheet in file.book.worksheets}
         for sheet in file.book.worksheets:
             _check_unpacked(size, heights[sheet.title], sheet.max_column or 0, max_bytes)
-        sheets = file.parse(None, header=None, dtype=object, na_filter=False)
+        sheets = pd.read_excel(file, sheet_name=None, header=None, dtype=object, na_filter=False)
     # Beside a wider sheet, one with a single column holds notes.
     names = [name for name in sheets if sheets[name].shape[1] > 1] or [
         name for name in sheets if sheets[name].size
