@@ -106,12 +106,12 @@ def vector_of(experiment: Experiment, field: str) -> Floats:
 
 
 def _prior_weights(experiment: Experiment) -> Floats:
-    """Uniform if the prior is None, or if it is the default and that is for another number of classifiers."""
+    """Uniform if the prior is None, or if it was never set and the presets' prior has another length."""
     weights = resolve(experiment.presets, "prior", experiment.prior)
     count = vector_of(experiment, "posterior").size
-    # Only the default may be replaced. A prior that the user gave, even with equal numbers, must fit.
-    is_default = experiment.prior is experiment.presets.prior
-    if is_default and weights.size != count:
+    # Whatever prior the user sets is another object, and gets an error if its length is wrong.
+    never_set = experiment.prior is experiment.presets.prior
+    if never_set and weights.size != count:
         weights = None
     return checks.weights_or_uniform("prior", weights, "posterior", count)
 

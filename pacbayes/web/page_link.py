@@ -29,7 +29,7 @@ def write(shell: Shell, without: Iterable[str] = ()) -> str:
     # The home view is the usual one, so it has been left out. But `lesson=many`, left over from a visit to
     # Lessons, would then open Lessons. In such a case the link must name the home view after all.
     implied = implied_view(shell, texts)
-    if implied and implied != shell.view:
+    if "view" not in texts and implied and implied != shell.view:
         texts["view"] = shell.view
     for name in without:
         texts.pop(name, None)
@@ -83,7 +83,7 @@ def _usual_shell(shell: Shell) -> dict[str, Any]:
 
 
 def _usual_experiment(shell: Shell) -> dict[str, Any]:
-    """The presets' starting values, unless the link has a slide. That counts whichever view is open."""
+    """The values of the tour's slide if the link has one, even in another view; or else the presets'."""
     for view in shell.views.values():
         if values := view.default_experiment():  # only the tour has any
             return values
