@@ -103,6 +103,7 @@ def test_plain_text_has_the_values_but_no_answer(built):
     text = " ".join((out / "index.txt").read_text(encoding="utf-8").split())
     assert all(part in text for part in (*WORKED, "gives 15.064% from 80%", "From prior to winner"))
     assert [value in text for value in POINT] == [True, True, False, False]
+    assert "| Training error | Posterior |" in text
 
 
 def test_an_epub_has_the_numbered_figure_with_its_plot(built):

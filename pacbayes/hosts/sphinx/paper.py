@@ -7,6 +7,7 @@ import unicodedata
 from pathlib import Path
 
 from docutils import nodes
+from docutils.utils import column_width
 from sphinx.builders import Builder
 from sphinx.environment import BuildEnvironment
 from sphinx.util.images import guess_mimetype
@@ -57,7 +58,9 @@ def _table(texts: list[list[str]]) -> nodes.Node:
     head, *body = (
         nodes.row("", *(nodes.entry("", nodes.paragraph(text=text)) for text in row)) for row in texts
     )
-    columns = [nodes.colspec(colwidth=1) for _ in head.children]
+    # The text builder wraps each cell at its column's width, and Sphinx 8 never ends if that is 1.
+    widths = [max(2, *map(column_width, column)) for column in zip(*texts, strict=True)]
+    columns = [nodes.colspec(colwidth=width) for width in widths]
     group = nodes.tgroup("", *columns, nodes.thead("", head), nodes.tbody("", *body), cols=len(columns))
     return nodes.table("", group, classes=["colwidths-auto"])
 
